@@ -1,6 +1,7 @@
 """Estimates of a mean, and of every action's reward rate."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -53,15 +54,18 @@ class MeanRates:
     def __init__(self, cells: int) -> None:
         self.count, self.reward, self.time, self.rate = np.zeros((4, cells))
 
-    def _tally(self, cell: Ints, reward: Floats, time: Floats) -> None:
-        np.add.at(self.count, cell, 1.0)
-        np.add.at(self.reward, cell, reward)
-        np.add.at(self.time, cell, time)
+    def _tally(
+        self, cell: Ints, reward: Floats, time: Floats
+    ) -> tuple[Floats, Floats, Floats]:
+        self.count[cell] = count = self.count[cell] + 1.0
+        self.reward[cell] = reward = self.reward[cell] + reward
+        self.time[cell] = time = self.time[cell] + time
+        return count, reward, time
 
     def add(self, cell: Ints, reward: Floats, time: Floats, most: int) -> None:
         """Add an observation to each of some distinct cells."""
-        self._tally(cell, reward, time)
-        self.rate[cell] = self.reward[cell] / (self.time[cell] + TINY)
+        _, reward, time = self._tally(cell, reward, time)
+        self.rate[cell] = reward / (time + TINY)
 
 
 class MedianRates(MeanRates):
@@ -75,20 +79,23 @@ class MedianRates(MeanRates):
 
     def __init__(self, cells: int) -> None:
         super().__init__(cells)
-        self.sums = np.zeros((2, cells, KEPT + 1))
+        # Reward and time lie together, as the parts of a complex number. A
+        # block that is not yet full sums to NaN, and so is sorted last.
+        self.sums = np.full((cells, KEPT + 1), complex(math.nan, math.nan))
+        self.sums[:, 0] = 0
+        self.flat = self.sums.reshape(-1)
+        self.first = np.arange(cells) * (KEPT + 1)  # each cell's place in it
         self.spacing = np.ones(cells)
         self.due = np.ones(cells)  # the count at which the blocks next change
         self.most = 0
 
     def add(self, cell: Ints, reward: Floats, time: Floats, most: int) -> None:
         """Add the observations, and renew the rates whose blocks change."""
-        self._tally(cell, reward, time)
-        count = self.count[cell]
-        slots = count / self.spacing[cell]
+        count, reward, time = self._tally(cell, reward, time)
         # A slot is overwritten until its last observation arrives.
-        place = cell * (KEPT + 1) + np.ceil(slots).astype(np.int64)
-        self.sums[0].put(place, self.reward[cell])
-        self.sums[1].put(place, self.time[cell])
+        slot = np.ceil(count / self.spacing[cell]).astype(np.int64)
+        place = self.first[cell] + slot
+        self.flat.real[place], self.flat.imag[place] = reward, time
         stale = cell[count >= self.due[cell]]
         if most != self.most:
             (capped,) = (self.count // 2 >= self.most).nonzero()
@@ -97,28 +104,41 @@ class MedianRates(MeanRates):
             self._renew(stale[first : first + 128])
 
     def _renew(self, cell: Ints) -> None:
-        count = self.count[cell]
-        for full in cell[count == KEPT * self.spacing[cell]]:
-            self.sums[:, full, : KEPT // 2 + 1] = self.sums[:, full, ::2]
-            self.spacing[full] *= 2
-        spacing = self.spacing[cell]
-        blocks = np.minimum(np.maximum(count // 2, 1), self.most)
-        step = count // (blocks * spacing)
-        longer = (step + 1) * blocks * spacing
-        more = np.where(blocks < self.most, 2 * blocks + 2, math.inf)
-        self.due[cell] = np.minimum(np.minimum(longer, more), KEPT * spacing)
-        reward, time = self._medians(
-            cell, blocks.astype(np.int64), step.astype(np.int64)
-        )
-        self.rate[cell] = reward / (time + TINY)
+        slots = (self.count[cell] / self.spacing[cell]).astype(np.int64)
+        widest = int(slots[slots.argmax()])  # quicker than max
+        if widest == KEPT:
+            self._thin(cell[slots == KEPT])
+            return self._renew(cell)
+        layout = _layouts(self.most).take(slots, axis=1)
+        step, due, middle = layout[0], layout[1], layout[2:]
+        self.due[cell] = due * self.spacing[cell]
+        width = 1 + min(self.most, max(widest // 2, 1))
+        place = step[:, None] * np.arange(width)
+        place += self.first[cell][:, None]
+        # The cells lie end to end, with a spare entry after each one's sums.
+        edges = self.flat.take(place.ravel())
+        edges[:-1] = edges[1:] - edges[:-1]
+        sums = np.array([edges.real, edges.imag])
+        sums.reshape(-1, width)[:, :-1].sort()
+        middle += np.arange(0, len(edges), width)
+        twice = sums.take(middle[0], axis=1) + sums.take(middle[1], axis=1)
+        self.rate[cell] = twice[0] / (twice[1] + TINY)
 
-    def _medians(self, cell: Ints, blocks: Ints, step: Ints) -> Floats:
-        """Return twice the median block sums, of rewards and of times."""
-        edge = np.arange(blocks.max() + 1)
-        place = np.outer(step, edge) + (KEPT + 1) * cell[:, None]
-        edges = self.sums.reshape(2, -1).take(place, axis=1, mode="clip")
-        sums = edges[..., 1:] - edges[..., :-1]
-        np.copyto(sums, math.inf, where=edge[1:] > blocks[:, None])  # padding
-        sums.sort()
-        row = np.arange(len(cell))
-        return sums[:, row, (blocks - 1) // 2] + sums[:, row, blocks // 2]
+    def _thin(self, cell: Ints) -> None:
+        self.sums[cell, : KEPT // 2 + 1] = self.sums[cell, ::2]
+        self.spacing[cell] *= 2
+
+
+@lru_cache(1)
+def _layouts(most: int) -> Ints:
+    """Return a column for each number of running sums that a cell may have.
+
+    It holds the length of a block, the number at which the blocks next
+    change, and the ranks of the two middle blocks.
+    """
+    slots = np.arange(KEPT)
+    blocks = (slots // 2).clip(1, most)
+    step = slots // blocks
+    more = np.where(blocks < most, 2 * blocks + 2, KEPT)
+    due = np.minimum((step + 1) * blocks, more)
+    return np.array([step, due, (blocks - 1) // 2, blocks // 2])

@@ -126,7 +126,8 @@ class UCBBwI(TaskPolicy):
         n = np.maximum(self.count, 1)
         radius = self.beta * (self.confidence / n) ** (1 - 1 / self.moment)
         bonus = (1 + self.max_rate) * radius / (self.min_time + radius)
-        return np.where(self.count > 0, self.estimate + bonus, np.inf)
+        bonus[self.count == 0] = np.inf
+        return self.estimate + bonus
 
     def select(self) -> tuple[Ints, Ints]:
         """Return the action with the highest index."""
