@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.cases import CASES
 from benchmarks.tables import Table
-from nslib import arms, linear, simulation
+from nslib import arms, linear, schedule
 from nslib.bestarm import Neyman
 from nslib.interrupts import UCBBwI
 from nslib.interrupts.estimators import MedianRates
@@ -21,7 +21,7 @@ Parts = dict[str, Callable[..., Any]]
 GREEDY: Parts = {
     "selecting": arms.EpsilonGreedy.select,
     "learning": arms.EpsilonGreedy.update,
-    "noise": Streams.draw,
+    "noise": Streams.fill,
     "recording": Ledger.enter,
 }
 LINEAR: Parts = {
@@ -39,9 +39,9 @@ MASTER: Parts = {
 NEYMAN: Parts = {
     "selecting": Neyman.select,
     "learning": Neyman.update,
-    "noise": Streams.draw,
+    "noise": Streams.fill,
     "recording": Ledger.enter,
-    "joining blocks": simulation._insert,
+    "joining blocks": schedule._insert,
 }
 BWI: Parts = {
     "selecting": UCBBwI.select,

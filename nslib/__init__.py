@@ -9,7 +9,7 @@ from nslib.driver import Agent, online
 from nslib.estimates import Estimate, estimate
 from nslib.explorer import explore
 from nslib.results import Comparison, Result
-from nslib.simulation import compare, simulate
+from nslib.simulation import compare, simulate, survey
 from nslib.single_run import per_run
 from nslib.source import show_source
 from nslib.sweeps import Sweep, sweep
@@ -33,5 +33,6 @@ __all__ = [
     "per_run",
     "show_source",
     "simulate",
+    "survey",
     "sweep",
 ]

@@ -6,20 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nslib.arrays import Fields, Floats, Ints
-from nslib.protocol import Policy
+from nslib.protocol import Job, Policy
 from nslib.stretch import Stretch
+
+CURVES = {"reward": np.float64, "regret": np.float64, "optimal": np.int64}
 
 
 class Ledger:
     """Cumulative reward, regret and pulls, from the true means."""
 
-    def __init__(self, t: Ints, runs: int, n_arms: int) -> None:
-        self.t = t
+    def __init__(self, job: Job, runs: int, n_arms: int) -> None:
+        self.t = job.t
         self.now = 0
         # Reward, regret and pulls of a best arm: so far, and by checkpoint.
         self.score = np.zeros((3, runs))
-        self.curves = np.empty((2, len(t), runs))
-        self.optimal = np.empty((len(t), runs), np.int64)
+        self.curves = {
+            name: job.room(name, kind)
+            if job.room
+            else np.empty((runs, len(job.t)), kind, order="F")
+            for name, kind in CURVES.items()
+        }
         self.pulls = np.zeros((runs, n_arms), np.int64)
         self.summed_means = np.zeros((runs, n_arms))
 
@@ -29,26 +35,20 @@ class Ledger:
         ``values`` has their rewards, their means and a third table to work
         in. Both arrays are overwritten, since fresh memory is slow.
         """
-        np.subtract(stretch.best(), values[1], out=values[1])
+        np.subtract(stretch.best, values[1], out=values[1])
         np.equal(values[1], 0, out=values[2])
         span = self.now, self.now + stretch.rounds
         first, last = np.searchsorted(self.t, span, side="right")
-        start = 0
-        stops = (self.t[first:last] - self.now).tolist()
-        for i, stop in enumerate(stops, first):
-            if stop == start + 1:  # a sum of one round would only copy it
-                self.score += values[:, start]
-            else:
-                self.score += values[:, start:stop].sum(axis=1)
-            self.curves[:, i], self.optimal[i] = self.score[:2], self.score[2]
-            start = stop
-        self.score += values[:, start:].sum(axis=1)
+        stops = self.t[first:last] - self.now
+        curves = [curve.T[first:last] for curve in self.curves.values()]
+        running = _at_once if arms.size < 400 * len(stops) else _in_turn
+        self.score = running(self.score, values, stops, curves)
 
         runs, n_arms = self.pulls.shape
         arms += n_arms * np.arange(runs)
         counts = np.bincount(arms.ravel(), minlength=runs * n_arms)
         self.pulls += counts.reshape(runs, n_arms)
-        self.summed_means += stretch.means.mean(axis=0) * stretch.rounds
+        self.summed_means += stretch.total
         self.now += stretch.rounds
 
     def shortfall(self, arm: Ints) -> Floats:
@@ -58,13 +58,34 @@ class Ledger:
 
     def fields(self) -> Fields:
         """Return the cumulative curves and the pulls, one row a run."""
-        reward, regret = self.curves
-        return {
-            "reward": reward.T,
-            "regret": regret.T,
-            "optimal": self.optimal.T,
-            "pulls": self.pulls,
-        }
+        return self.curves | {"pulls": self.pulls}
+
+
+def _at_once(
+    score: Floats, values: Floats, stops: Ints, curves: list[NDArray[Any]]
+) -> Floats:
+    """Add each round's values to the score, and note it after the stops."""
+    values[:, 0] += score
+    values.cumsum(axis=1, out=values)
+    for curve, totals in zip(curves, values[:, stops - 1], strict=True):
+        curve[:] = totals
+    return values[:, -1].copy()
+
+
+def _in_turn(
+    score: Floats, values: Floats, stops: Ints, curves: list[NDArray[Any]]
+) -> Floats:
+    """Do the same for many runs or few stops, where cumsum is slower."""
+    start = 0
+    for i, stop in enumerate(stops.tolist()):
+        if stop == start + 1:  # a sum of one round would only copy it
+            score += values[:, start]
+        else:
+            score += values[:, start:stop].sum(axis=1)
+        for curve, totals in zip(curves, score, strict=True):
+            curve[i] = totals
+        start = stop
+    return score + values[:, start:].sum(axis=1)
 
 
 class Trace:

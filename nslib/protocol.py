@@ -67,6 +67,9 @@ class Job:
     """What to keep at each checkpoint, beside the usual fields."""
     advance: Callable[[float], object]
     """Takes each share of the job as it is done, for the progress bar."""
+    room: Callable[[str, type], NDArray[Any]] | None = None
+    """If given, takes a curve's name and type, and returns this block's rows
+    of the final result. A curve written there need not be copied."""
 
     @property
     def runs(self) -> int:

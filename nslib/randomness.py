@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -73,13 +73,27 @@ class Streams:
         lanes = [sample(rng, (rounds, n, *shape)) for rng, n in self._lanes]
         return np.concatenate(lanes, axis=1)
 
+    def fill(
+        self,
+        table: Floats,
+        sample: Callable[[Generator, tuple[int, ...]], NDArray[Any]],
+    ) -> Floats:
+        """Do as :meth:`draw` does, into a table in any memory order."""
+        for first, (rng, n) in zip(count(0, LANE), self._lanes):
+            lane = table[:, first : first + n]
+            lane[:] = sample(rng, lane.shape)
+        return table
+
     def uniform(self, rounds: int, *shape: int) -> Floats:
         """Return uniform numbers on [0, 1), shaped (rounds, runs, ...)."""
-        return self.draw(Generator.random, rounds, *shape)
+        return self.fill(
+            np.empty((rounds, self.runs, *shape)), Generator.random
+        )
 
     def normal(self, rounds: int, *shape: int) -> Floats:
         """Return standard normal numbers, shaped (rounds, runs, ...)."""
-        return self.draw(Generator.standard_normal, rounds, *shape)
+        table = np.empty((rounds, self.runs, *shape))
+        return self.fill(table, Generator.standard_normal)
 
     @cached_property
     def _lanes(self) -> list[tuple[Generator, int]]:
@@ -109,11 +123,13 @@ def argmax(values: Floats, rng: Generator) -> Ints:
 
 def among(top: Bools, rng: Generator) -> Ints:
     """Return one of each row's marked columns, chosen uniformly."""
+    if np.count_nonzero(top) <= len(top):
+        return _marked(top)
+    if top.size < 4 * MANY:
+        return _lottery(top, rng)
     choice = _marked(top)
-    if np.count_nonzero(top) > len(top):
-        (tied,) = (_count(top) > 1).nonzero()
-        tickets = 1 - rng.random((len(tied), top.shape[1]))  # above zero
-        choice[tied] = (tickets * top[tied]).argmax(axis=1)
+    (tied,) = (_count(top) > 1).nonzero()
+    choice[tied] = _lottery(top[tied], rng)
     return choice
 
 
@@ -129,7 +145,12 @@ def sample(probabilities: Floats, rng: Generator) -> Ints:
     """
     cumulative = _cumulative(probabilities)
     level = rng.random((len(cumulative), 1)) * cumulative[:, -1:]
-    return _count(cumulative <= level).astype(np.int64)
+    return _count(cumulative[:, :-1] <= level).astype(np.int64)
+
+
+def _lottery(marks: Bools, rng: Generator) -> Ints:
+    """Return the marked column with the highest ticket, in each row."""
+    return (rng.random(marks.shape) + marks).argmax(axis=1)
 
 
 def _marked(marks: Bools) -> Ints:

@@ -2,17 +2,17 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from nslib import checks, round_checks
+from nslib import checks, lockstep
 from nslib.arrays import Fields, Floats, Ints
-from nslib.ledger import Ledger, Trace
 from nslib.protocol import Environment, Job, Policy
 from nslib.randomness import Streams
 from nslib.stretch import Stretch
@@ -40,10 +40,19 @@ class Setup:
 
     def explore(self, arm: Ints, probability: float | Floats) -> Ints:
         """Replace each run's arm by a random one, with that probability."""
-        (explorers,) = (self.rng.random(self.runs) < probability).nonzero()
-        # Rounding down is quicker than rng.integers for a few runs.
-        arm[explorers] = self.rng.random(len(explorers)) * self.n_arms
+        if not self._tosses:  # for a few runs, a call costs more than a draw
+            rounds = 1 + 10_000 // (self.runs + 100)
+            spin = self.n_arms * self.rng.random((rounds, self.runs))
+            # The whole part and the fraction are independent and uniform.
+            whole = spin.astype(np.int64)
+            self._tosses.extend(zip(whole, spin - whole, strict=True))
+        random_arm, coin = self._tosses.pop()
+        np.copyto(arm, random_arm, "unsafe", coin < probability)
         return arm
+
+    @cached_property
+    def _tosses(self) -> list[tuple[Ints, Floats]]:
+        return []
 
 
 @dataclass(frozen=True)
@@ -146,71 +155,24 @@ class RoundEnvironment(Environment[Any]):
         """Count three curves, the recordings and some working tables."""
         return checkpoints * (3 + recorded * self.n_arms) + 4 * self.n_arms
 
+    def kind(self) -> Hashable:
+        """Return what worlds must share to be played in lockstep, or None.
+
+        A user's class might keep state between pulls, so it plays alone. So
+        does a large problem, to hold only one policy's tables at a time.
+        """
+        ours = type(self).__module__.startswith("nslib.")
+        return (
+            (type(self), self.n_arms) if ours and self.n_arms <= 1000 else None
+        )
+
     def play(self, policy: Any, job: Job) -> Fields:
         """Play every round of a block of runs, and return its fields."""
-        setup = self.setup(job)
-        policy.start(setup)
-        ledger = Ledger(job.t, job.runs, self.n_arms)
-        trace = Trace(policy, job.t, job.record)
-        luck = job.streams.child(1)
-        path = self.stretches(setup.horizon, job.streams.child(0))
-        full = setup.horizon, job.runs, self.n_arms
-        for stretch in round_checks.stretches(self, path, *full):
-            for piece in stretch.pieces():
-                noise = self.noise(piece.rounds, luck)
-                round_checks.noise(self, noise, piece.rounds, job.runs)
-                played = self._play(policy, piece, noise, ledger.now, trace)
-                ledger.enter(piece, *played)
-                job.advance(piece.rounds / setup.horizon)
-        fields = ledger.fields() | trace.fields() | policy.report()
-        if "recommended" in fields:
-            arm = fields["recommended"]
-            if not np.isin(arm, range(self.n_arms)).all():
-                raise round_checks.bad_choice(
-                    policy, ledger.now, arm, *full[1:]
-                )
-            fields["simple_regret"] = ledger.shortfall(arm)
-        return fields
+        return lockstep.play([self], [(policy, job)])[0][0]
 
-    def _play(
-        self,
-        policy: Any,
-        stretch: Stretch,
-        noise: NDArray[Any],
-        before: int,
-        trace: Trace,
-    ) -> tuple[Ints, Floats]:
-        """Return the arms, and their rewards and means, for the ledger."""
-        rounds, runs = noise.shape[:2]
-        run = np.arange(runs)
-        arms = np.empty((rounds, runs), np.int64)
-        rewards, expected, _ = values = np.empty((3, rounds, runs))
-        for i, (means, shown) in enumerate(stretch.each_round(runs)):
-            t = before + i + 1
-            arm = policy.select(*shown)
-            try:
-                mean = means[arm] if means.ndim == 1 else means[run, arm]
-                valid = arm.shape == run.shape and arm.dtype.kind in "iu"
-            except (IndexError, AttributeError):
-                valid = False
-            if not valid:
-                raise round_checks.bad_choice(
-                    policy, t, arm, runs, self.n_arms
-                )
-            reward = self.pay(mean, arm, noise[i])
-            if t == 1:  # before the policy can trip over it
-                round_checks.rewards(self, reward, runs)
-            arms[i], expected[i], rewards[i] = arm, mean, reward
-            policy.update(arm, reward)
-            if t in trace.due:
-                trace.enter(arms[i], means)
-        if arms.min() < 0:  # NumPy would take these as counted from the end
-            i = int((arms < 0).any(axis=1).argmax())
-            raise round_checks.bad_choice(
-                policy, before + i + 1, arms[i], runs, self.n_arms
-            )
-        round_checks.rewards(self, rewards, rounds, runs)
-        return arms, values
+    def world_fields(self, job: Job) -> Fields:
+        """Return the fields of a result that no policy can influence."""
+        return {}
 
     def measures(self, result: "Result") -> Fields:
         """Return regret, reward per round and the share of best pulls."""

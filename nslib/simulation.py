@@ -1,19 +1,18 @@
-"""Running policies: seeds, blocks of runs, workers and progress."""
+"""Running policies in environments, and checking what is asked for."""
 
 import copy
-import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from nslib import checks
-from nslib.arrays import Fields
-from nslib.progress import progress_bar
-from nslib.protocol import Environment, Job, Policy
-from nslib.randomness import LANE, Streams, generator
+from nslib.protocol import Environment, Policy
 from nslib.results import Comparison, Result
+from nslib.schedule import play_all
+
+Key = TypeVar("Key")
 
 
 def simulate(
@@ -121,7 +120,59 @@ def compare(
     >>> min(regret, key=regret.get)
     'step 0.9'
     """
-    checks.instance("env", env, Environment, "an nslib environment")
+    return survey(
+        {"env": env},
+        policies,
+        horizon,
+        runs,
+        seed,
+        checkpoints=checkpoints,
+        record=record,
+        n_jobs=n_jobs,
+        progress=progress,
+    )["env"]
+
+
+def survey(
+    envs: Mapping[Key, Environment[Any]],
+    policies: Mapping[str, Policy],
+    horizon: float,
+    runs: int = 100,
+    seed: int | None = None,
+    *,
+    checkpoints: int = 1000,
+    record: str | Sequence[str] = (),
+    n_jobs: int | None = None,
+    progress: bool = True,
+) -> dict[Key, Comparison]:
+    """Compare the same policies in each of several environments.
+
+    With few runs this is several times quicker than a loop over
+    :func:`compare`, because nslib's K-armed or linear environments of one
+    class and size are played side by side. Each has the drift and noise that
+    :func:`compare` would give it. A policy's own coin tosses may differ, and
+    then depend on which other environments are in the survey.
+
+    Parameters
+    ----------
+    envs
+        The bandit problems, under keys of any kind. The comparisons are
+        returned in a dict with the same keys.
+    policies, horizon, runs, seed, checkpoints, record, n_jobs, progress
+        As for :func:`compare`.
+
+    Examples
+    --------
+    >>> import nslib as ns
+    >>> from nslib import arms
+    >>> envs = {p: arms.SwitchingWinner(period=p) for p in [50, 200, 1000]}
+    >>> policies = {"step": arms.EpsilonGreedy(step_size=0.9)}
+    >>> tables = ns.survey(envs, policies, horizon=2000, runs=20, seed=0)
+    >>> regret = {p: tables[p]["step"].regret[:, -1].mean() for p in envs}
+    >>> sorted(regret, key=regret.get)
+    [1000, 200, 50]
+    """
+    _check_envs(envs)
     _check_policies(policies)
     runs = checks.whole("runs", runs)
     seed = _resolve(seed)
@@ -131,43 +182,40 @@ def compare(
         )
     checks.instance("record", record, Iterable, 'names, such as ["arm"]')
     names = (record,) if isinstance(record, str) else tuple(record)
-    t = env.checkpoints(horizon, checks.whole("checkpoints", checkpoints))
-    for policy in policies.values():
-        env.check(policy, t[-1].item(), names)
+    count = checks.whole("checkpoints", checkpoints)
+    times, floats = [], 0
+    for env in envs.values():
+        times.append(t := env.checkpoints(horizon, count))
+        for policy in policies.values():
+            env.check(policy, t[-1].item(), names)
+        floats += env.floats_per_run(len(t), len(names))
     checks.fits_in_memory(
         f"runs={runs} with checkpoints={len(t)}",
         # Recordings and blocks that wait their turn are held twice.
-        (len(policies) + 1) * runs * env.floats_per_run(len(t), len(names)),
+        (len(policies) + 1) * runs * floats,
     )
-
-    def play(
-        policy: Policy, block: range, advance: Callable[[float], object]
-    ) -> Fields:
-        job = Job(
-            t,
-            Streams(seed, block),
-            generator(seed, 1, block.start),
-            names,
-            lambda share: advance(share * len(block)),
+    fields = play_all(
+        [*envs.values()], policies, runs, seed, times, names, n_jobs, progress
+    )
+    return {
+        key: Comparison(
+            {
+                k: Result(env, copy.deepcopy(p), seed, t, fields[i, k], names)
+                for k, p in policies.items()
+            }
         )
-        return env.play(copy.deepcopy(policy), job)
+        for i, (key, env, t) in enumerate(
+            zip(envs, envs.values(), times, strict=True)
+        )
+    }
 
-    blocks = [
-        (label, block)
-        for label, policy in policies.items()
-        for block in _blocks(runs, policy.block_size)
-    ]
-    tasks = [(policies[label], block) for label, block in blocks]
-    fields: dict[str, Fields] = {label: {} for label in policies}
-    done = _run(play, tasks, n_jobs, progress)
-    for (label, block), part in zip(blocks, done, strict=True):
-        _insert(part, block, fields[label], runs)
-    return Comparison(
-        {
-            k: Result(env, copy.deepcopy(policy), seed, t, fields[k], names)
-            for k, policy in policies.items()
-        }
-    )
+
+def _check_envs(envs: Mapping[Any, Environment[Any]]) -> None:
+    checks.instance("envs", envs, Mapping, 'a dict such as {"calm": env}')
+    if not envs:
+        raise ValueError("envs must hold at least one environment, got {}")
+    for env in envs.values():
+        checks.instance("env", env, Environment, "an nslib environment")
 
 
 def _check_policies(policies: Mapping[str, Policy]) -> None:
@@ -189,49 +237,3 @@ def _resolve(seed: int | None) -> int:
     if seed is None:
         return int(np.random.default_rng().integers(2**63))
     return checks.whole("seed", seed, least=0)
-
-
-def _blocks(runs: int, block_size: int) -> list[range]:
-    """Split the runs into nearly equal blocks of whole lanes."""
-    lanes = math.ceil(runs / LANE)
-    count = math.ceil(lanes / max(1, block_size // LANE))
-    if 1 < count < lanes:
-        count += count % 2  # so that two workers finish together
-    cuts = [LANE * (lanes * i // count) for i in range(count)] + [runs]
-    return list(map(range, cuts, cuts[1:]))
-
-
-def _insert(part: Fields, block: range, whole: Fields, runs: int) -> None:
-    """Move a block's rows into the result, so that its memory is reused."""
-    for name in list(part):
-        rows = part.pop(name)
-        if len(block) == runs:
-            whole[name] = rows
-            continue
-        if block.start == 0:
-            whole[name] = np.empty_like(rows, shape=(runs, *rows.shape[1:]))
-        wide = np.result_type(whole[name], rows)
-        whole[name] = whole[name].astype(wide, copy=False)
-        whole[name][block.start : block.stop] = rows
-
-
-def _run(
-    play: Callable[[Policy, range, Callable[[float], object]], Fields],
-    tasks: list[tuple[Policy, range]],
-    n_jobs: int | None,
-    progress: bool,
-) -> Iterator[Fields]:
-    """Play the tasks in order, here or in workers, under one progress bar."""
-    # Imported here to keep `import nslib` quick.
-    from joblib import Parallel, delayed, effective_n_jobs
-
-    total = sum(len(block) for _, block in tasks)
-    with progress_bar(total, progress) as advance:
-        if effective_n_jobs(n_jobs) == 1 or len(tasks) == 1:
-            yield from (play(*task, advance) for task in tasks)
-        else:
-            for fields in Parallel(n_jobs, return_as="generator")(
-                delayed(play)(*task, lambda _: None) for task in tasks
-            ):
-                advance(len(fields["regret"]))
-                yield fields

@@ -1,7 +1,8 @@
 """Consecutive rounds of an environment, small enough to hold at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,21 +35,30 @@ class Stretch:
     shown: Floats | None = None
     """If given, each round's part is the argument of ``policy.select``."""
 
+    @cached_property
     def best(self) -> Floats:
-        """Return the highest mean, shaped (rounds, runs)."""
+        """The highest mean, shaped (rounds, runs)."""
         if self.means.shape[2] > FEW_ARMS:
             return self.means.max(axis=2)
         # NumPy is slow to reduce a short last axis.
         return np.moveaxis(self.means, 2, 0).copy().max(axis=0)
 
+    @cached_property
+    def total(self) -> Floats:
+        """Each arm's means summed over the rounds, shaped (runs, K)."""
+        return self.means.mean(axis=0) * self.rounds
+
+    def during(self, span: slice) -> "Stretch":
+        """Return some of the rounds."""
+        return Stretch(
+            span.stop - span.start,
+            _during(span, self.means),
+            None if self.shown is None else _during(span, self.shown),
+        )
+
     def pieces(self) -> Iterator["Stretch"]:
         """Yield the same rounds in pieces of bounded size."""
-        for span in spans(self.rounds, self.means.shape[2]):
-            yield Stretch(
-                span.stop - span.start,
-                _during(span, self.means),
-                None if self.shown is None else _during(span, self.shown),
-            )
+        return map(self.during, spans(self.rounds, self.means.shape[2]))
 
     def each_round(
         self, runs: int
@@ -61,6 +71,25 @@ class Stretch:
         shape = (self.rounds, runs, *self.shown.shape[2:])
         shown = zip(np.broadcast_to(self.shown, shape), strict=True)
         return zip(means, shown, strict=True)
+
+
+def side_by_side(stretches: Sequence[Stretch], runs: int) -> Stretch:
+    """Return the same rounds of several worlds, as one with all their runs."""
+    means = _beside([stretch.means for stretch in stretches], runs)
+    shown = [s.shown for s in stretches if s.shown is not None]
+    return Stretch(
+        stretches[0].rounds, means, _beside(shown, runs) if shown else None
+    )
+
+
+def _beside(arrays: list[Floats], runs: int) -> Floats:
+    fullest = max(arrays, key=np.size)  # whose memory order is kept
+    rounds = max(map(len, arrays))
+    shape = rounds, len(arrays) * runs, *fullest.shape[2:]
+    joined = np.empty_like(fullest, shape=shape)
+    for i, values in enumerate(arrays):
+        joined[:, i * runs : (i + 1) * runs] = values
+    return joined
 
 
 def _during(span: slice, values: Floats) -> Floats:

@@ -43,7 +43,8 @@ class _CoinFlips(RoundEnvironment):
     def noise(self, rounds: int, streams: Streams) -> Floats:
         return streams.uniform(rounds)
 
-    def pay(self, mean: Floats, arm: Ints, noise: Floats) -> Floats:
+    @staticmethod
+    def pay(mean: Floats, arm: Ints, noise: Floats) -> Floats:
         return (noise < mean).astype(float)
 
 
@@ -224,6 +225,7 @@ class GaussianTestbed(RoundEnvironment):
         """Return standard normal numbers."""
         return streams.normal(rounds)
 
-    def pay(self, mean: Floats, arm: Ints, noise: Floats) -> Floats:
+    @staticmethod
+    def pay(mean: Floats, arm: Ints, noise: Floats) -> Floats:
         """Return the mean plus the noise."""
         return mean + noise

@@ -11,6 +11,9 @@ from nslib.bestarm.inference import Estimates
 from nslib.bestarm.scores import Scores, score
 from nslib.rounds import Setup
 
+TINY = 1e-300
+"""Stands for the largest standard deviation until some arm has varied."""
+
 
 class Neyman(Design):
     r"""Draw arms in proportion to their estimated standard deviations.
@@ -89,10 +92,10 @@ class Neyman(Design):
         ``mean`` and ``variance`` so far.
         """
         sd = np.sqrt(self.data.variance)
-        largest = sd.max(axis=1, keepdims=True)
-        ratio = np.divide(sd, largest, out=np.ones_like(sd), where=sd > 0)
-        ratio = np.maximum(ratio, self.clip)
-        return ratio / ratio.sum(axis=1, keepdims=True)
+        largest = sd.max(axis=1, keepdims=True, initial=TINY)
+        trusted = np.maximum(sd, self.clip * largest)
+        np.copyto(trusted, largest, where=sd == 0)  # has not varied
+        return trusted / trusted.sum(axis=1, keepdims=True)
 
     def assignment(self) -> Floats:
         """Take the arms in turn during the warm-up, and then by shares."""

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.random import Generator
 
 from nslib import checks
 from nslib.arrays import Floats
-from nslib.linear.geometry import laid_out_by_round, length
+from nslib.linear.geometry import empty_by_round, length
 from nslib.linear.process import Process
 from nslib.randomness import Streams
 
@@ -60,11 +61,12 @@ class RandomArms(Process):
                 yield self._replace(current[0], span, streams)
 
     def _new(self, rounds: int, count: int, streams: Streams) -> Floats:
+        x = empty_by_round(rounds, streams.runs, count, self.dim)
         if self.law == "sphere":
-            x = laid_out_by_round(streams.normal(rounds, count, self.dim))
+            streams.fill(x, Generator.standard_normal)
             x /= length(x)[..., None]
         else:
-            x = laid_out_by_round(streams.uniform(rounds, count, self.dim))
+            streams.fill(x, Generator.random)
             x -= 0.5  # half the size, and so half the least length
             x /= np.maximum(length(x), 0.5)[..., None]
         return x
@@ -78,7 +80,7 @@ class RandomArms(Process):
         new = self._new(len(counts), max(counts.max(), 1), streams)
         slots = streams.uniform(len(counts), self.n_arms).argsort(axis=2)
         run = np.arange(streams.runs)[:, None]
-        shown = laid_out_by_round(np.empty((len(counts), *arms.shape)))
+        shown = empty_by_round(len(counts), *arms.shape)
         for i, count in enumerate(counts):
             shown[i] = arms
             arms[run, slots[i, :, :count]] = new[i, :, :count]

@@ -6,6 +6,7 @@ import numpy as np
 
 from nslib import checks, palette
 from nslib.arrays import Fields, Floats, Ints
+from nslib.linear.geometry import laid_out
 from nslib.linear.ridge import Ridge
 from nslib.linear.ucb import Optimistic, window_radius
 from nslib.randomness import sample
@@ -17,16 +18,18 @@ class _WindowPerRun(Ridge):
 
     def begin(self, window: Ints, rounds: int) -> None:
         self.start(self.dim, self.runs)
-        self.window = window
         # Row 0 stays zero, and is dropped until a run's window is full.
         self.xs = np.zeros((rounds + 1, self.runs, self.dim))
         self.ys = np.zeros((rounds + 1, self.runs))
+        # Where each run's oldest observation lies, with the rows end to end.
+        self.oldest = np.arange(self.runs) - self.runs * window
 
     def remember(self, x: Floats, y: Floats) -> None:
         super().remember(x, y)
         self.xs[self.round], self.ys[self.round] = x, y
-        old = np.maximum(self.round - self.window, 0), np.arange(self.runs)
-        self.drop(self.xs[old], self.ys[old])
+        self.oldest += self.runs
+        old = self.xs.reshape(-1, self.dim).take(self.oldest, 0, mode="clip")
+        self.drop(laid_out(old), self.ys.take(self.oldest, mode="clip"))
 
 
 class BOB(Optimistic):
@@ -113,7 +116,7 @@ class BOB(Optimistic):
     @property
     def radius(self) -> float | Floats:
         """The radius for each run's window, as a column."""
-        return window_radius(self, self.window[:, None])
+        return self._radius
 
     def begin_block(self) -> None:
         """Draw a window for each run, and start the estimator afresh."""
@@ -124,6 +127,7 @@ class BOB(Optimistic):
         self.probability = (1 - self.epsilon) * weight + floor
         self.choice = sample(self.probability, self.rng)
         self.window = self.windows[self.choice]
+        self._radius = window_radius(self, self.window[:, None])
         self.estimator.begin(self.window, self.length)
         self.total = np.zeros(self.setup.runs)
 

@@ -1,6 +1,6 @@
 """The linear bandit."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -111,6 +111,10 @@ class Bandit(RoundEnvironment):
 
     def setup(self, job: Job) -> LinearSetup:
         """Tell the policy the dimension too."""
+        checks.fits_in_memory(
+            f"{self.n_arms} arms of dimension {self.dim}",
+            5 * job.runs * self.n_arms * self.dim,
+        )
         horizon = int(job.t[-1])
         return LinearSetup(job.runs, self.n_arms, horizon, job.rng, self.dim)
 
@@ -123,24 +127,25 @@ class Bandit(RoundEnvironment):
         """Return the normal noise."""
         return self.sd * streams.normal(rounds)
 
-    def pay(self, mean: Floats, arm: Ints, noise: Floats) -> Floats:
+    @staticmethod
+    def pay(mean: Floats, arm: Ints, noise: Floats) -> Floats:
         """Return the mean plus the noise."""
         return mean + noise
 
-    def play(self, policy: Any, job: Job) -> Fields:
-        """Play a block of runs, and measure the path that each one met."""
-        checks.fits_in_memory(
-            f"{self.n_arms} arms of dimension {self.dim}",
-            5 * job.runs * self.n_arms * self.dim,
-        )
-        fields = super().play(policy, job)
+    def kind(self) -> Hashable:
+        """Tell dimensions apart, and leave a high one to play alone."""
+        kind = super().kind()
+        return (kind, self.dim) if kind and self.dim <= 20 else None
+
+    def world_fields(self, job: Job) -> Fields:
+        """Measure the path that each run met."""
         travelled, last = np.zeros(job.runs), None
         for theta in self._thetas(int(job.t[-1]), job.streams.child(0)):
             before = theta[:1] if last is None else last
             moves = np.diff(theta, axis=0, prepend=before)
             travelled += length(moves).sum(axis=0)
             last = theta[-1:]
-        return fields | {"path_length": travelled}
+        return {"path_length": travelled}
 
     def _check_horizon(self, horizon: int) -> None:
         self._path.check(horizon)

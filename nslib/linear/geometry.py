@@ -4,26 +4,32 @@ BLAS and LAPACK take one matrix at a time. In a few dimensions it is quicker
 to lay the runs side by side in memory, and to treat them all at once.
 """
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from nslib import checks
 from nslib.arrays import Floats
 
 FEW_DIMENSIONS = 6
 
+MANY_RUNS = 40
+"""From about this many runs, inverting them side by side beats LAPACK."""
 
-def laid_out(stack: Floats) -> Floats:
+
+def laid_out(stack: NDArray[Any]) -> Floats:
     """Return a stack shaped (runs, ..., d) in its quicker memory order."""
     few = stack.shape[-1] <= FEW_DIMENSIONS
     return np.asfortranarray(stack) if few else stack
 
 
-def laid_out_by_round(stacks: Floats) -> Floats:
+def empty_by_round(*shape: int) -> Floats:
     """Return (rounds, runs, K, d) with each round as `laid_out` gives it."""
-    if stacks.shape[-1] > FEW_DIMENSIONS:
-        return stacks
-    return np.ascontiguousarray(stacks.swapaxes(1, 3)).swapaxes(1, 3)
+    rounds, runs, n_arms, dim = shape
+    if dim > FEW_DIMENSIONS:
+        return np.empty(shape)
+    return np.empty((rounds, dim, n_arms, runs)).swapaxes(1, 3)
 
 
 def times(matrix: Floats, vector: Floats) -> Floats:
@@ -72,18 +78,36 @@ def unit(x: Floats) -> Floats:
 def invert(matrices: Floats) -> Floats:
     """Return the inverse of each positive definite matrix in a stack."""
     runs, dim, _ = matrices.shape
-    if dim > FEW_DIMENSIONS or runs < 14 * dim:
-        return laid_out(np.asarray(np.linalg.inv(matrices), float))
-    m = matrices.T.copy()  # Gauss-Jordan, which needs no row swaps for these
+    if dim > FEW_DIMENSIONS or runs < MANY_RUNS:
+        return laid_out(np.linalg.inv(matrices))
+    return _eliminate(matrices, np.eye(dim)[..., None])
+
+
+def solve(matrices: Floats, vectors: Floats) -> Floats:
+    """Return each positive definite matrix's inverse times its vector."""
+    runs, dim = vectors.shape
+    if dim > FEW_DIMENSIONS or runs < 2 * MANY_RUNS:
+        return laid_out(np.linalg.solve(matrices, vectors[..., None])[..., 0])
+    return _eliminate(matrices, vectors.T[None])[..., 0]
+
+
+def _eliminate(matrices: Floats, right: Floats) -> Floats:
+    """Solve by Gauss-Jordan, which needs no row swaps for these matrices.
+
+    ``right`` is one column or the identity, with the axes (column, row, run).
+    Either way, a step changes at most the next d columns.
+    """
+    runs, dim, _ = matrices.shape
+    columns = np.empty((dim + len(right), dim, runs))
+    columns[:dim], columns[dim:] = matrices.T, right
     for k in range(dim):
-        column = m[:, k].copy()
-        if np.count_nonzero(column[k]) < runs:
+        pivot, changing = columns[k, k], columns[k + 1 : k + 1 + dim]
+        if np.count_nonzero(pivot) < runs:
             raise np.linalg.LinAlgError("Singular matrix")
-        m[:, k], m[k, k] = 0, 1
-        row = m[k] / column[k]
-        m -= column[:, None] * row
-        m[k] = row
-    return m.T
+        row = changing[:, k] / pivot
+        changing -= row[:, None] * columns[k]
+        changing[:, k] = row
+    return columns[dim:].T
 
 
 def ellipse(centre: ArrayLike, shape: ArrayLike, radius: float) -> Floats:

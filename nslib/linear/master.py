@@ -6,6 +6,7 @@ import numpy as np
 
 from nslib import checks, palette
 from nslib.arrays import Bools, Fields, Floats, Ints
+from nslib.linear.geometry import laid_out
 from nslib.linear.ridge import Ridge
 from nslib.linear.ucb import Optimistic
 from nslib.rounds import Setup
@@ -18,23 +19,27 @@ class _Copies(Ridge):
         return super().floats(dim, rounds) + rounds.bit_length() * dim**2
 
     def allot(self, orders: int) -> None:
-        self.grams = np.zeros((self.runs, orders, self.dim, self.dim))
-        self.moments = np.zeros((self.runs, orders, self.dim))
-        self.counts = np.zeros((self.runs, orders, 1))
+        copies = orders * self.runs  # with a run's own at every runs-th place
+        self.run = np.arange(self.runs)
+        self.grams = np.zeros((copies, self.dim, self.dim))
+        self.moments = np.zeros((copies, self.dim))
+        self.counts = np.zeros(copies)
 
-    def renew(self, *at: Ints) -> None:
+    def renew(self, run: Ints, order: Ints) -> None:
+        at = order * self.runs + run
         self.grams[at], self.moments[at], self.counts[at] = self.prior, 0, 0
 
     def load(self, order: Ints) -> None:
-        self.at = at = np.arange(self.runs), order
-        self.gram, self.moment = self.grams[at], self.moments[at]
-        self.count = self.counts[at]
+        self.at = at = order * self.runs + self.run
+        self.gram = laid_out(self.grams.take(at, axis=0))
+        self.moment = laid_out(self.moments.take(at, axis=0))
+        self.count = self.counts[at][:, None]
         self.refit()
 
     def learn(self, x: Floats, y: Floats) -> None:
         self.remember(x, y)
         self.grams[self.at], self.moments[self.at] = self.gram, self.moment
-        self.counts[self.at] = self.count
+        self.counts[self.at] += 1
 
 
 class MASTER(Optimistic):
@@ -121,6 +126,7 @@ class MASTER(Optimistic):
         runs, orders = setup.runs, (setup.horizon + 1).bit_length()
         self.estimator.allot(orders)
         self.lengths = 2 ** np.arange(orders)[:, None]
+        self.low_bits = self.lengths - 1
         # Row m, column n: the chance of a copy of order m in a block of n.
         self.chance = np.triu(np.sqrt(self.lengths / self.lengths.T))
         self.slack = 9 * self.test1_scale * self.tolerance(self.lengths)
@@ -139,12 +145,13 @@ class MASTER(Optimistic):
         """Return rho-hat, the slack allowed to a mean over some rounds."""
         horizon = self.setup.horizon
         log = math.log(horizon) - math.log(self.delta)
-        rho = 4 * self.setup.dim * log / np.sqrt(rounds)
-        return 6 * (math.log2(horizon) + 1) * log * rho
+        rho_at_one = 4 * self.setup.dim * log
+        factor = 6 * (math.log2(horizon) + 1) * log
+        return factor * rho_at_one / np.sqrt(rounds)
 
     def boundary(self) -> Bools:
         """Return which lengths divide the rounds elapsed in each block."""
-        return (self.elapsed & (self.lengths - 1)) == 0
+        return np.logical_not(self.elapsed & self.low_bits)
 
     def schedule(self) -> None:
         """Toss for a copy on each interval that begins, and pick a player."""
@@ -184,7 +191,7 @@ class MASTER(Optimistic):
         self.closest = np.maximum(self.closest, shares)
         fired = shares.max(axis=1) >= 1
         over = fired | (self.elapsed == 1 << self.order)
-        if over.any():
+        if np.count_nonzero(over):
             self.alarms += shares >= 1
             self.order = np.where(fired, 0, self.order + over)
             self.elapsed[over] = self.earned[over] = self.promised[over] = 0

@@ -1,13 +1,14 @@
 """Ridge regression, and three ways to make it forget."""
 
 from collections import deque
+from functools import cached_property
 
 import numpy as np
 
 from nslib import checks, palette
 from nslib.arrays import Floats
 from nslib.linear.estimator import Estimator
-from nslib.linear.geometry import invert, laid_out, outer, times
+from nslib.linear.geometry import invert, laid_out, outer, solve, times
 
 
 class Ridge(Estimator):
@@ -86,16 +87,25 @@ class Ridge(Estimator):
         self.moment -= y[:, None] * x
         self.count -= 1
 
+    @cached_property
+    def inverse(self) -> Floats:
+        """The inverse of V. Once it has been read, every refit renews it."""
+        return invert(self._solved)
+
     def refit(self) -> None:
-        """Invert afresh, so that errors in the inverse cannot build up."""
+        """Solve afresh, so that rounding errors cannot build up."""
         try:
-            self.inverse = invert(self.gram)
+            if "inverse" in vars(self):
+                self.inverse = invert(self.gram)
+                self.estimate = times(self.inverse, self.moment)
+            else:  # quicker, for a policy that needs only the estimate
+                self._solved = self.gram.copy("K")
+                self.estimate = solve(self.gram, self.moment)
         except np.linalg.LinAlgError:
             raise ValueError(
                 f"ridge={self.ridge:g} is lost in rounding beside these "
                 f"features; raise it, or scale the features down"
             ) from None
-        self.estimate = times(self.inverse, self.moment)
 
 
 class DiscountedRidge(Ridge):

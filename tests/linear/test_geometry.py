@@ -15,10 +15,22 @@ def drawn(*shape):
     return geometry.laid_out(np.random.default_rng(0).normal(size=shape))
 
 
-def test_invert(dim, runs):
+def test_invert_and_solve(dim, runs):
     x = drawn(runs, 3, dim)
     matrices = x.mT @ x + 1e-4 * np.eye(dim)
     assert np.allclose(geometry.invert(matrices) @ matrices, np.eye(dim))
+    v = drawn(runs, dim)
+    solved = geometry.solve(matrices, v)
+    assert np.allclose(list(map(np.dot, matrices, solved)), v)
+
+
+def test_a_singular_matrix_is_refused(dim, runs):
+    matrices = geometry.laid_out(np.tile(np.eye(dim), (runs, 1, 1)))
+    matrices[-1, -1] = 0
+    with pytest.raises(np.linalg.LinAlgError):
+        geometry.invert(matrices)
+    with pytest.raises(np.linalg.LinAlgError):
+        geometry.solve(matrices, drawn(runs, dim))
 
 
 def test_products(dim, runs):
@@ -29,6 +41,7 @@ def test_products(dim, runs):
     assert np.allclose(geometry.norm(x, m @ m.mT), lengths)
 
 
-def test_a_layout_keeps_the_values(dim, runs):
-    x = np.random.default_rng(0).normal(size=(4, runs, 3, dim))
-    assert np.array_equal(geometry.laid_out_by_round(x), x)
+def test_each_round_of_a_table_is_laid_out(dim, runs):
+    table = geometry.empty_by_round(4, runs, 3, dim)
+    assert table.shape == (4, runs, 3, dim)
+    assert np.shares_memory(geometry.laid_out(table[2]), table)

@@ -1,0 +1,185 @@
+"""Cutting a simulation into tasks, and sharing those among workers."""
+
+import copy
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nslib import lockstep
+from nslib.arrays import Fields
+from nslib.progress import progress_bar
+from nslib.protocol import Environment, Job, Policy
+from nslib.randomness import LANE, Streams, generator
+from nslib.rounds import RoundEnvironment
+
+Worlds = dict[int, Any]
+"""Environments, by their place in the simulation."""
+
+Results = dict[tuple[int, str], Fields]
+"""The fields of all the runs, by environment's place and policy's label."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A block of runs, for each of some policies in each of some worlds."""
+
+    worlds: Worlds
+    policies: dict[str, Policy]
+    block: range
+    runs: int
+    t: NDArray[Any]
+    seed: int
+    record: tuple[str, ...]
+
+    @property
+    def size(self) -> int:
+        """The number of runs in all."""
+        return len(self.block) * len(self.worlds) * len(self.policies)
+
+    def play(
+        self, advance: Callable[[float], object], results: Results | None
+    ) -> list[list[Fields]]:
+        """Return the fields, by policy and then by world.
+
+        Curves go straight into ``results``, if those are in this process.
+        """
+        worlds = list(self.worlds.values())
+        entries = [
+            (copy.deepcopy(policy), self._job(label, advance, results))
+            for label, policy in self.policies.items()
+        ]
+        if len(worlds) == len(entries) == 1:
+            return [[worlds[0].play(*entries[0])]]
+        return lockstep.play(worlds, entries)
+
+    def _job(
+        self,
+        label: str,
+        advance: Callable[[float], object],
+        results: Results | None,
+    ) -> Job:
+        room = None
+        if results is not None and len(self.block) < self.runs:
+            room = partial(self._room, results[min(self.worlds), label])
+        return Job(
+            self.t,
+            Streams(self.seed, self.block),
+            generator(self.seed, 1, self.block.start),
+            self.record,
+            lambda share: advance(share * len(self.block) * len(self.worlds)),
+            room,
+        )
+
+    def _room(self, whole: Fields, name: str, kind: type) -> NDArray[Any]:
+        if name not in whole:
+            whole[name] = np.empty((self.runs, len(self.t)), kind, order="F")
+        return whole[name][self.block.start : self.block.stop]
+
+    def split(self, parts: int) -> list["Task"]:
+        """Deal the policies out to at most so many tasks."""
+        entries = list(self.policies.items())
+        return [
+            replace(self, policies=dict(entries[i::parts]))
+            for i in range(min(parts, len(entries)))
+        ]
+
+
+def play_all(
+    envs: Sequence[Environment[Any]],
+    policies: Mapping[str, Policy],
+    runs: int,
+    seed: int,
+    times: Sequence[NDArray[Any]],
+    record: tuple[str, ...],
+    n_jobs: int | None,
+    progress: bool,
+) -> Results:
+    """Play every policy in every environment, each at its own ``times``."""
+    tasks = [
+        Task(worlds, team, block, runs, times[min(worlds)], seed, record)
+        for worlds, team, block in _plan(envs, policies, runs)
+    ]
+    results: Results = defaultdict(dict)
+    for task, played in _run(tasks, results, n_jobs, progress):
+        for label, parts in zip(task.policies, played, strict=True):
+            for place, part in zip(task.worlds, parts, strict=True):
+                _insert(part, task.block, results[place, label], runs)
+    return results
+
+
+def _plan(
+    envs: Sequence[Environment[Any]], policies: Mapping[str, Policy], runs: int
+) -> Iterator[tuple[Worlds, dict[str, Policy], range]]:
+    """Yield what is played together. The workers have no say in it."""
+    kinds: dict[Hashable, list[int]] = defaultdict(list)
+    for place, env in enumerate(envs):
+        kind = env.kind() if isinstance(env, RoundEnvironment) else None
+        if kind is not None:
+            kinds[kind].append(place)
+            continue
+        for label, policy in policies.items():
+            for block in _blocks(runs, policy.block_size):
+                yield {place: env}, {label: policy}, block
+
+    teams: dict[tuple[tuple[int, ...], range], dict[str, Policy]] = {}
+    for places in kinds.values():
+        for label, policy in policies.items():
+            room = max(1, policy.block_size // runs)
+            for group in np.array_split(places, math.ceil(len(places) / room)):
+                for block in _blocks(runs, policy.block_size):
+                    key = tuple(group.tolist()), block
+                    teams.setdefault(key, {})[label] = policy
+    for (shared, block), team in teams.items():
+        yield {place: envs[place] for place in shared}, team, block
+
+
+def _blocks(runs: int, block_size: int) -> list[range]:
+    """Split the runs into nearly equal blocks of whole lanes."""
+    lanes = math.ceil(runs / LANE)
+    count = math.ceil(lanes / max(1, block_size // LANE))
+    if 1 < count < lanes:
+        count += count % 2  # so that two workers finish together
+    cuts = [LANE * (lanes * i // count) for i in range(count)] + [runs]
+    return list(map(range, cuts, cuts[1:]))
+
+
+def _insert(part: Fields, block: range, whole: Fields, runs: int) -> None:
+    """Move a block's rows into the result, so that its memory is reused."""
+    for name in list(part):
+        rows = part.pop(name)
+        if len(block) == runs:
+            whole[name] = rows
+            continue
+        if name not in whole:
+            whole[name] = np.empty_like(rows, shape=(runs, *rows.shape[1:]))
+        wide = np.result_type(whole[name], rows)
+        whole[name] = whole[name].astype(wide, copy=False)
+        whole[name][block.start : block.stop] = rows
+
+
+def _run(
+    tasks: list[Task], results: Results, n_jobs: int | None, progress: bool
+) -> Iterator[tuple[Task, list[list[Fields]]]]:
+    """Play the tasks in order, here or in workers, under one progress bar."""
+    # Imported here to keep `import nslib` quick.
+    from joblib import Parallel, delayed, effective_n_jobs
+
+    workers = effective_n_jobs(n_jobs)
+    if len(tasks) % workers and len(tasks) < 4 * workers:  # some would idle
+        tasks = [part for task in tasks for part in task.split(workers)]
+    with progress_bar(sum(task.size for task in tasks), progress) as advance:
+        if workers == 1 or len(tasks) == 1:
+            yield from ((task, task.play(advance, results)) for task in tasks)
+        else:
+            done = Parallel(n_jobs, return_as="generator")(
+                delayed(task.play)(lambda _: None, None) for task in tasks
+            )
+            for task, played in zip(tasks, done, strict=True):
+                advance(task.size)
+                yield task, played
