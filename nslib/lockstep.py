@@ -4,7 +4,7 @@ Policies take turns on each piece of a world, so that it is drawn only once.
 Worlds lie side by side as more runs, so that they share a round's fixed cost.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from nslib import round_checks
 from nslib.arrays import Fields, Floats, Ints
 from nslib.ledger import Ledger, Trace
-from nslib.protocol import Job
+from nslib.protocol import Job, by_world
 from nslib.stretch import Stretch, side_by_side
 
 if TYPE_CHECKING:
@@ -25,19 +25,16 @@ Piece: TypeAlias = tuple[Stretch, NDArray[Any]]
 
 
 def play(
-    worlds: Sequence["RoundEnvironment"], entries: Sequence[tuple[Any, Job]]
+    worlds: Sequence["RoundEnvironment"], entries: Iterable[tuple[Any, Job]]
 ) -> list[list[Fields]]:
-    """Return the fields of a block of runs, by policy and then by world.
-
-    Each entry is a policy and its job. The jobs differ only in ``rng``.
-    """
+    """Return the fields of a block of runs, by policy and then by world."""
     players = [Player(worlds, *entry) for entry in entries]
-    job = entries[0][1]
+    job = players[0].job
     paths = [_pieces(world, job) for world in worlds]
     for piece in paths[0] if len(paths) == 1 else _joined(paths, job.runs):
         for player in players:
             player.play(*piece)
-    met = [world.world_fields(job) for world in worlds]
+    met = [world._met(job) for world in worlds]
     return [
         [
             part | {name: values.copy() for name, values in more.items()}
@@ -134,9 +131,7 @@ class Player:
             if not np.isin(arm, range(self.n_arms)).all():
                 raise self._bad_choice(ledger.now, arm)
             fields["simple_regret"] = ledger.shortfall(arm)
-        if len(self.worlds) == 1:
-            return [fields]
-        return [{k: v[rows] for k, v in fields.items()} for rows in self.rows]
+        return by_world(fields, len(self.worlds))
 
     def _pay_by_world(
         self, mean: Floats, arm: Ints, noise: NDArray[Any]

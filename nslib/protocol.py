@@ -2,9 +2,9 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -77,6 +77,26 @@ class Job:
         return self.streams.runs
 
 
+class Kind(NamedTuple):
+    """Worlds that can be played together, and how."""
+
+    traits: Hashable
+    """What they have in common."""
+    play: Callable[
+        [Sequence[Any], Iterable[tuple[Any, Job]]], list[list[Fields]]
+    ]
+    """Takes the worlds and each policy with its job, for the same runs.
+    Returns the fields, by policy and then by world."""
+
+
+def by_world(fields: Fields, worlds: int) -> list[Fields]:
+    """Split the rows of worlds that were played side by side."""
+    if worlds == 1:
+        return [fields]
+    parts = {name: np.split(rows, worlds) for name, rows in fields.items()}
+    return [{k: v[i] for k, v in parts.items()} for i in range(worlds)]
+
+
 P = TypeVar("P", bound=Policy)
 
 
@@ -96,6 +116,10 @@ class Environment(Settings, ABC, Generic[P]):
     @abstractmethod
     def play(self, policy: P, job: Job) -> Fields:
         """Return ``reward``, ``regret`` and more, with one row a run."""
+
+    def _kind(self) -> Kind | None:
+        """Return which worlds this one can be played with, if any."""
+        return None
 
     def checkpoints(self, horizon: float, count: int) -> NDArray[Any]:
         """Return up to ``count`` evenly spaced rounds, ending at the last."""

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from nslib import checks, lockstep
 from nslib.arrays import Fields, Floats, Ints
-from nslib.protocol import Environment, Job, Policy
+from nslib.protocol import Environment, Job, Kind, Policy
 from nslib.randomness import Streams
 from nslib.stretch import Stretch
 
@@ -155,22 +155,24 @@ class RoundEnvironment(Environment[Any]):
         """Count three curves, the recordings and some working tables."""
         return checkpoints * (3 + recorded * self.n_arms) + 4 * self.n_arms
 
-    def kind(self) -> Hashable:
-        """Return what worlds must share to be played in lockstep, or None.
+    def _kind(self) -> Kind | None:
+        """Let nslib's worlds of one class and size be played together.
 
         A user's class might keep state between pulls, so it plays alone. So
         does a large problem, to hold only one policy's tables at a time.
         """
-        ours = type(self).__module__.startswith("nslib.")
-        return (
-            (type(self), self.n_arms) if ours and self.n_arms <= 1000 else None
-        )
+        if (
+            not type(self).__module__.startswith("nslib.")
+            or self.n_arms > 1000
+        ):
+            return None
+        return Kind((type(self), self.n_arms), lockstep.play)
 
     def play(self, policy: Any, job: Job) -> Fields:
         """Play every round of a block of runs, and return its fields."""
         return lockstep.play([self], [(policy, job)])[0][0]
 
-    def world_fields(self, job: Job) -> Fields:
+    def _met(self, job: Job) -> Fields:
         """Return the fields of a result that no policy can influence."""
         return {}
 

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,12 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nslib import lockstep
 from nslib.arrays import Fields
 from nslib.progress import progress_bar
-from nslib.protocol import Environment, Job, Policy
+from nslib.protocol import Environment, Job, Kind, Policy
 from nslib.randomness import LANE, Streams, generator
-from nslib.rounds import RoundEnvironment
 
 Worlds = dict[int, Any]
 """Environments, by their place in the simulation."""
@@ -50,13 +48,13 @@ class Task:
         Curves go straight into ``results``, if those are in this process.
         """
         worlds = list(self.worlds.values())
-        entries = [
+        entries = (
             (copy.deepcopy(policy), self._job(label, advance, results))
             for label, policy in self.policies.items()
-        ]
-        if len(worlds) == len(entries) == 1:
-            return [[worlds[0].play(*entries[0])]]
-        return lockstep.play(worlds, entries)
+        )
+        if kind := worlds[0]._kind():
+            return kind.play(worlds, entries)
+        return [[worlds[0].play(*entry)] for entry in entries]
 
     def _job(
         self,
@@ -81,12 +79,10 @@ class Task:
             whole[name] = np.empty((self.runs, len(self.t)), kind, order="F")
         return whole[name][self.block.start : self.block.stop]
 
-    def split(self, parts: int) -> list["Task"]:
-        """Deal the policies out to at most so many tasks."""
-        entries = list(self.policies.items())
+    def by_policy(self) -> list["Task"]:
+        """Return a task for each policy."""
         return [
-            replace(self, policies=dict(entries[i::parts]))
-            for i in range(min(parts, len(entries)))
+            replace(self, policies={k: p}) for k, p in self.policies.items()
         ]
 
 
@@ -117,10 +113,9 @@ def _plan(
     envs: Sequence[Environment[Any]], policies: Mapping[str, Policy], runs: int
 ) -> Iterator[tuple[Worlds, dict[str, Policy], range]]:
     """Yield what is played together. The workers have no say in it."""
-    kinds: dict[Hashable, list[int]] = defaultdict(list)
+    kinds: dict[Kind, list[int]] = defaultdict(list)
     for place, env in enumerate(envs):
-        kind = env.kind() if isinstance(env, RoundEnvironment) else None
-        if kind is not None:
+        if kind := env._kind():
             kinds[kind].append(place)
             continue
         for label, policy in policies.items():
@@ -172,7 +167,7 @@ def _run(
 
     workers = effective_n_jobs(n_jobs)
     if len(tasks) % workers and len(tasks) < 4 * workers:  # some would idle
-        tasks = [part for task in tasks for part in task.split(workers)]
+        tasks = [part for task in tasks for part in task.by_policy()]
     with progress_bar(sum(task.size for task in tasks), progress) as advance:
         if workers == 1 or len(tasks) == 1:
             yield from ((task, task.play(advance, results)) for task in tasks)

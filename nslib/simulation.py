@@ -148,10 +148,11 @@ def survey(
     """Compare the same policies in each of several environments.
 
     With few runs this is several times quicker than a loop over
-    :func:`compare`, because nslib's K-armed or linear environments of one
-    class and size are played side by side. Each has the drift and noise that
-    :func:`compare` would give it. A policy's own coin tosses may differ, and
-    then depend on which other environments are in the survey.
+    :func:`compare`, because like environments are played side by side: those
+    of one nslib class with the same number of arms, dimension, cutoffs and
+    overhead. Thresholds gain nothing. Each environment has the drift and
+    noise that :func:`compare` would give it. A policy's own coin tosses may
+    differ, and then depend on which other environments are in the survey.
 
     Parameters
     ----------

@@ -8,26 +8,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nslib import checks
-from nslib.arrays import Fields, Floats, Ints
-from nslib.interrupts.policy import TaskPolicy, TaskSetup
+from nslib.arrays import Fields, Floats
+from nslib.interrupts import loop
+from nslib.interrupts.policy import TaskPolicy
 from nslib.interrupts.rates import TIE
-from nslib.interrupts.score import Charges, Recording, Score
 from nslib.interrupts.tasks import Task
 from nslib.interrupts.times import (
     describe,
     is_distribution,
     positive_durations,
 )
-from nslib.protocol import Environment, Job
+from nslib.protocol import Environment, Job, Kind
 
 if TYPE_CHECKING:
     from nslib.results import Result
 
 MOST_TASKS = 1e8
 """The most tasks that one run may need."""
-
-DRAWN_AT_ONCE = 1500
-"""About how many times are drawn ahead for each run, over all arms."""
 
 
 class Bandit(Environment[TaskPolicy]):
@@ -108,12 +105,12 @@ class Bandit(Environment[TaskPolicy]):
         self.cutoffs = _increasing(cutoffs)
         self.rewards = _each_reward(rewards, self.n_arms)
         self.overhead = checks.number("overhead", overhead, 0)
-        self._tasks = [
+        self.tasks = [
             Task(time, self.rewards[a], (f"times[{a}]", f"rewards[{a}]"))
             for a, time in enumerate(self.times)
         ]
         self.rates = np.array(
-            [task.rate(self.cutoffs, self.overhead) for task in self._tasks]
+            [task.rate(self.cutoffs, self.overhead) for task in self.tasks]
         )
         self.best_rate = float(self.rates.max())
         self.optimal = self.rates >= (1 - TIE) * self.best_rate
@@ -129,7 +126,7 @@ class Bandit(Environment[TaskPolicy]):
     def _quickest(self, cutoff: float) -> float:
         """Return the least mean time of any arm under this cutoff."""
         b = np.array([cutoff])
-        least = min(task.time.mean_until(b)[0] for task in self._tasks)
+        least = min(task.time.mean_until(b)[0] for task in self.tasks)
         return self.overhead + float(least)
 
     def checkpoints(self, horizon: float, count: int) -> Floats:
@@ -164,93 +161,12 @@ class Bandit(Environment[TaskPolicy]):
 
     def play(self, policy: TaskPolicy, job: Job) -> Fields:
         """Play a block of runs until every budget is spent."""
-        horizon = float(job.t[-1])
-        terms = self.cutoffs, self.overhead
-        setup = TaskSetup(job.runs, self.n_arms, *terms, horizon, job.rng)
-        policy.start(setup)
-        charges = Charges(self._tasks, *terms, self.best_rate, horizon)
-        score = Score(job.t, setup.shape, charges)
-        recording = Recording(policy, job.t, job.record)
-        luck = [job.streams.child(arm) for arm in range(self.n_arms)]
-        ahead, played = max(16, DRAWN_AT_ONCE // self.n_arms), 0
-        while (slowest := score.clock.min()) < horizon:
-            drawn = map(Task.draw, self._tasks, [ahead] * len(luck), luck)
-            times, rewards = np.stack(list(drawn), axis=-1)
-            score.enter(
-                *self._play(
-                    policy, times, rewards, score.clock, played, recording
-                )
-            )
-            played += ahead
-            job.advance((min(score.clock.min(), horizon) - slowest) / horizon)
-        return score.fields() | recording.fields | policy.report()
+        return loop.play([self], [(policy, job)])[0][0]
 
-    def _play(
-        self,
-        policy: TaskPolicy,
-        times: Floats,
-        rewards: Floats,
-        clock: Floats,
-        before: int,
-        recording: Recording,
-    ) -> tuple[Ints, Floats, Floats]:
-        """Return the actions, when they end and their pay, a row a task."""
-        tasks, runs, _ = times.shape
-        horizon, first_arm = (
-            policy.setup.horizon,
-            self.n_arms * np.arange(runs),
-        )
-        cutoffs = np.minimum(self.cutoffs, horizon)
-        actions = np.empty((tasks, runs), np.int64)
-        ends, paid = np.empty((2, tasks, runs))
-        for i in range(tasks):
-            choice = policy.select()
-            try:
-                arm, level = choice
-                actions[i] = np.ravel_multi_index(
-                    (arm, level), self.rates.shape
-                )
-                valid = arm.shape == level.shape == (runs,)
-                valid &= arm.dtype.kind == level.dtype.kind == "i"
-            except (TypeError, ValueError, AttributeError):
-                valid = False
-            if not valid:
-                raise self._bad_choice(policy, before + i + 1, choice, runs)
-            drawn = first_arm + arm
-            needed, cutoff = times[i].take(drawn), cutoffs[level]
-            finished = needed <= cutoff
-            time = np.minimum(needed, cutoff)
-            reward = paid[i] = rewards[i].take(drawn) * finished
-            clock = ends[i] = clock + (self.overhead + time)
-            if recording.fields:
-                recording.enter(arm, level, clock)
-            policy.update(arm, level, time, reward, finished)
-            if clock[0] >= horizon and clock.min() >= horizon:
-                break
-        return actions[: i + 1], ends[: i + 1], paid[: i + 1]
-
-    def _bad_choice(
-        self, policy: TaskPolicy, task: int, choice: Any, runs: int
-    ) -> ValueError:
-        pair = isinstance(choice, tuple | list) and len(choice) == 2
-        for name, values, size in zip(
-            ("arm", "level"),
-            choice if pair else (),
-            self.rates.shape,
-            strict=False,
-        ):
-            if isinstance(values, np.ndarray) and values.shape == (runs,):
-                wrong = [v for v in values.tolist() if v not in range(size)]
-                if wrong or values.dtype.kind != "i":
-                    return ValueError(
-                        f"{policy!r} chose {name} "
-                        f"{(wrong or values.tolist())[0]!r} for task {task}; "
-                        f"{name}s are the signed integers 0 to {size - 1}"
-                    )
-        return ValueError(
-            f"{policy!r} chose {choice!r:.60} for task {task}; select must "
-            f"return two arrays of shape ({runs},), the arms and the levels"
-        )
+    def _kind(self) -> Kind | None:
+        if type(self) is not Bandit:
+            return None
+        return Kind((self.n_arms, self.overhead, *self.cutoffs), loop.play)
 
     def measures(self, result: "Result") -> Fields:
         """Return regret, the reward rate and time's share on best actions."""

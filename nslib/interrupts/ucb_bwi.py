@@ -98,6 +98,7 @@ class UCBBwI(TaskPolicy):
         self.share = bool(checks.one_of("share", share, (True, False)))
         if estimator == "mean" and type(self) is UCBBwI:
             self.colour = palette.SKY
+            self.block_size = 500  # it needs far less memory
 
     def start(self, setup: TaskSetup) -> None:
         """Empty every action's sample."""

@@ -1,6 +1,6 @@
 """The linear bandit."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from nslib.arrays import Fields, Floats, Ints
 from nslib.linear.geometry import length, times
 from nslib.linear.policy import LinearPolicy
 from nslib.linear.process import Given, Process
-from nslib.protocol import Job, Settings
+from nslib.protocol import Job, Kind, Settings
 from nslib.randomness import Streams
 from nslib.rounds import LinearSetup, RoundEnvironment
 from nslib.stretch import Stretch, spans
@@ -132,12 +132,14 @@ class Bandit(RoundEnvironment):
         """Return the mean plus the noise."""
         return mean + noise
 
-    def kind(self) -> Hashable:
+    def _kind(self) -> Kind | None:
         """Tell dimensions apart, and leave a high one to play alone."""
-        kind = super().kind()
-        return (kind, self.dim) if kind and self.dim <= 20 else None
+        kind = super()._kind()
+        if kind is None or self.dim > 20:
+            return None
+        return Kind((kind.traits, self.dim), kind.play)
 
-    def world_fields(self, job: Job) -> Fields:
+    def _met(self, job: Job) -> Fields:
         """Measure the path that each run met."""
         travelled, last = np.zeros(job.runs), None
         for theta in self._thetas(int(job.t[-1]), job.streams.child(0)):
