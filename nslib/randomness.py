@@ -6,7 +6,7 @@ from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator, SeedSequence
+from numpy.random import SFC64, Generator, SeedSequence
 from numpy.typing import NDArray
 
 from nslib.arrays import Bools, Floats, Ints
@@ -97,13 +97,13 @@ class Streams:
 
     @cached_property
     def _lanes(self) -> list[tuple[Generator, int]]:
-        return [
-            (
-                generator(self._seed, *self._key, 2, first),
-                min(LANE, self._runs.stop - first),
-            )
-            for first in self._runs[::LANE]
-        ]
+        lanes = []
+        for first in self._runs[::LANE]:
+            seed = SeedSequence(self._seed, spawn_key=(*self._key, 2, first))
+            # Lanes draw nearly all the numbers, and SFC64 is the quickest.
+            rng = Generator(SFC64(seed))
+            lanes.append((rng, min(LANE, self._runs.stop - first)))
+        return lanes
 
 
 def argmax(values: Floats, rng: Generator) -> Ints:

@@ -51,6 +51,10 @@ class Setup:
         return arm
 
     @cached_property
+    def _column_starts(self) -> Ints:
+        return self.runs * np.arange(self.n_arms)
+
+    @cached_property
     def _tosses(self) -> list[tuple[Ints, Floats]]:
         return []
 
@@ -90,6 +94,18 @@ class RoundPolicy(Policy, ABC):
 
 class ArmPolicy(RoundPolicy):
     """A policy for arms that it knows only by their numbers."""
+
+    def locate(self, arm: Ints, *tables: Floats) -> tuple[Any, ...]:
+        """Return ``pulled`` and a view of each table, for quick indexing.
+
+        The tables are shaped (runs, K), and ``view[pulled]`` reads and writes
+        ``table[self.run, arm]``.
+        """
+        for table in tables:
+            if not table.flags.f_contiguous:  # flattening would copy it
+                return (self.run, arm), *tables
+        pulled = self.setup._column_starts[arm] + self.run
+        return pulled, *[table.ravel("F") for table in tables]
 
     @abstractmethod
     def select(self) -> Ints:

@@ -25,6 +25,7 @@ def _evidence(
     early_total: Floats, early_count: Floats, total: Floats, count: Floats
 ) -> Floats:
     """Return how much better two means fit than one, for each split."""
+    total, count = total.copy("C"), count.copy("C")  # as the splits are kept
     early = _fit(early_total, early_count)
     late = _fit(total - early_total, count - early_count)
     return early + late - _fit(total, count)

@@ -69,8 +69,7 @@ class EpsilonGreedy(ArmPolicy):
 
     def update(self, arm: Ints, reward: Floats) -> None:
         """Move the pulled arm's estimate towards the reward."""
-        pulled = self.run, arm
-        self.count[pulled] = n = self.count[pulled] + 1
-        step = 1 / n if self.step_size is None else self.step_size
-        old = self.estimate[pulled]
-        self.estimate[pulled] = old + step * (reward - old)
+        pulled, count, estimate = self.locate(arm, self.count, self.estimate)
+        count[pulled] += 1
+        step = 1 / count[pulled] if self.step_size is None else self.step_size
+        estimate[pulled] += step * (reward - estimate[pulled])

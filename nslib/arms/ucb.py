@@ -81,8 +81,9 @@ class UCB(ArmPolicy):
 
     def update(self, arm: Ints, reward: Floats) -> None:
         """Add the pull to its arm's count and total."""
-        self.count[self.run, arm] += 1
-        self.total[self.run, arm] += reward
+        pulled, count, total = self.locate(arm, self.count, self.total)
+        count[pulled] += 1
+        total[pulled] += reward
         self.remembered += 1
 
 
@@ -171,6 +172,7 @@ class SlidingWindowUCB(UCB):
         self.recent.append((arm, reward))
         if len(self.recent) > self.window:
             old_arm, old_reward = self.recent.popleft()
-            self.count[self.run, old_arm] -= 1
-            self.total[self.run, old_arm] -= old_reward
+            old, count, total = self.locate(old_arm, self.count, self.total)
+            count[old] -= 1
+            total[old] -= old_reward
             self.remembered -= 1

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nslib import checks
-from nslib.arrays import Floats
+from nslib.arrays import Floats, Ints
 
 FEW_DIMENSIONS = 6
 
@@ -30,6 +30,15 @@ def empty_by_round(*shape: int) -> Floats:
     if dim > FEW_DIMENSIONS:
         return np.empty(shape)
     return np.empty((rounds, dim, n_arms, runs)).swapaxes(1, 3)
+
+
+def picked(stack: Floats, run: Ints, arm: Ints) -> Floats:
+    """Return ``stack[run, arm]``, from a stack that is `laid_out`."""
+    runs, _, dim = stack.shape
+    if dim > FEW_DIMENSIONS:
+        return stack[run, arm]
+    place = runs * arm.astype(np.int64, copy=False) + run
+    return stack.T.reshape(dim, -1).take(place, axis=1).T
 
 
 def times(matrix: Floats, vector: Floats) -> Floats:

@@ -189,10 +189,11 @@ class MASTER(Optimistic):
 
         shares = self.tests()
         self.closest = np.maximum(self.closest, shares)
-        fired = shares.max(axis=1) >= 1
-        over = fired | (self.elapsed == 1 << self.order)
-        if np.count_nonzero(over):
-            self.alarms += shares >= 1
+        alarms, ended = shares >= 1, self.elapsed >> self.order
+        if np.count_nonzero(alarms) or np.count_nonzero(ended):
+            self.alarms += alarms
+            fired = alarms.any(axis=1)
+            over = fired | (ended > 0)
             self.order = np.where(fired, 0, self.order + over)
             self.elapsed[over] = self.earned[over] = self.promised[over] = 0
             self.least[over] = np.inf

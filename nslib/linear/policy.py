@@ -7,7 +7,7 @@ import numpy as np
 from nslib import checks
 from nslib.arrays import Floats, Ints
 from nslib.linear.estimator import Estimator
-from nslib.linear.geometry import laid_out, times
+from nslib.linear.geometry import laid_out, picked, times
 from nslib.randomness import among
 from nslib.rounds import LinearSetup, RoundPolicy, Setup
 from nslib.single_run import PerRun
@@ -119,5 +119,5 @@ class EstimatingPolicy(LinearPolicy):
 
     def update(self, arm: Ints, reward: Floats) -> None:
         """Pass the pulled arm's features and reward to the estimator."""
-        self.pulled = laid_out(self.features[self.run, arm])
+        self.pulled = picked(self.features, self.run, arm)
         self.estimator.learn(self.pulled, reward)

@@ -37,6 +37,8 @@ def test_products(dim, runs):
     x, m, v = drawn(runs, 3, dim), drawn(runs, dim, dim), drawn(runs, dim)
     assert np.allclose(geometry.times(x, v), list(map(np.dot, x, v)))
     assert np.allclose(geometry.product(x, m), list(map(np.dot, x, m)))
+    run, arm = np.arange(runs), np.arange(runs, dtype=np.uint8) % 3
+    assert np.array_equal(geometry.picked(x, run, arm), x[run, arm])
     lengths = np.linalg.norm(x @ m, axis=2)
     assert np.allclose(geometry.norm(x, m @ m.mT), lengths)
 
