@@ -13,6 +13,7 @@ from benchmarks import (
     profiles,
     scaling,
     system,
+    together,
 )
 
 SECTIONS = {
@@ -22,6 +23,7 @@ SECTIONS = {
     "bestarm": loop_races.bestarm,
     "interrupts": loop_races.interrupts,
     "policies": interfaces.policies,
+    "together": together.section,
     "per_run": interfaces.per_run,
     "scaling": scaling.section,
     "workers": system.workers,

@@ -1,4 +1,4 @@
-"""Where the time goes, for the cases that are short of their targets."""
+"""Where the time goes, for the cases that are nearest to their targets."""
 
 import cProfile
 import time
@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.cases import CASES
 from benchmarks.tables import Table
-from nslib import arms, linear, schedule
+from nslib import arms, linear
 from nslib.bestarm import Neyman
 from nslib.interrupts import UCBBwI
 from nslib.interrupts.estimators import MedianRates
@@ -28,7 +28,7 @@ LINEAR: Parts = {
     "drawing arms and means": linear.Bandit.stretches,
     "selecting": linear.EpsilonGreedy.select,
     "sums": linear.Ridge.remember,
-    "inverting": linear.Ridge.refit,
+    "solving": linear.Ridge.refit,
 }
 MASTER: Parts = {
     "drawing arms and means": linear.Bandit.stretches,
@@ -41,7 +41,6 @@ NEYMAN: Parts = {
     "learning": Neyman.update,
     "noise": Streams.fill,
     "recording": Ledger.enter,
-    "joining blocks": schedule._insert,
 }
 BWI: Parts = {
     "selecting": UCBBwI.select,

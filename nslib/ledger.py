@@ -21,8 +21,8 @@ class Ledger:
         # Reward, regret and pulls of a best arm: so far, and by checkpoint.
         self.score = np.zeros((3, runs))
         self.curves = {
-            name: job.room(name, kind)
-            if job.room
+            name: job._room(name, kind)
+            if job._room
             else np.empty((runs, len(job.t)), kind, order="F")
             for name, kind in CURVES.items()
         }

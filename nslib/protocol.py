@@ -67,9 +67,8 @@ class Job:
     """What to keep at each checkpoint, beside the usual fields."""
     advance: Callable[[float], object]
     """Takes each share of the job as it is done, for the progress bar."""
-    room: Callable[[str, type], NDArray[Any]] | None = None
-    """If given, takes a curve's name and type, and returns this block's rows
-    of the final result. A curve written there need not be copied."""
+    # Takes a curve's name and type, and gives this block's rows of the result.
+    _room: Callable[[str, type], NDArray[Any]] | None = None
 
     @property
     def runs(self) -> int:

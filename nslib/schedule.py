@@ -48,11 +48,15 @@ class Task:
         Curves go straight into ``results``, if those are in this process.
         """
         worlds = list(self.worlds.values())
+        kind = worlds[0]._kind()
         entries = (
-            (copy.deepcopy(policy), self._job(label, advance, results))
-            for label, policy in self.policies.items()
+            (
+                copy.deepcopy(p),
+                self._job(k, advance, results if kind else None),
+            )
+            for k, p in self.policies.items()
         )
-        if kind := worlds[0]._kind():
+        if kind:
             return kind.play(worlds, entries)
         return [[worlds[0].play(*entry)] for entry in entries]
 

@@ -93,7 +93,8 @@ def compare(
 ) -> Comparison:
     """Play several policies against the same drift and noise.
 
-    Each entry is what :func:`simulate` gives for that policy and seed.
+    Each entry is what :func:`simulate` gives for that policy and seed. It is
+    quicker than a loop where the world is costly, since that is drawn once.
 
     Parameters
     ----------

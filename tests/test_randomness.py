@@ -1,13 +1,16 @@
 import numpy as np
+import pytest
 from scipy import stats
 
 from nslib.randomness import Streams, argmax, sample
 from tests.helpers import FALSE_ALARM, is_uniform
 
 
-def test_argmax_is_uniform_over_the_largest_only():
+@pytest.mark.parametrize("copies", [10, 3000])
+def test_argmax_is_uniform_over_the_largest_only(copies):
     rows = [[np.inf, 0, np.inf, np.inf], [1, 3, 2, 0], [-np.inf] * 4]
-    choice = argmax(np.tile(rows, (3000, 1)), np.random.default_rng(0))
+    table, rng = np.tile(rows, (copies, 1)), np.random.default_rng(0)
+    choice = np.hstack([argmax(table, rng) for _ in range(3000 // copies)])
     assert is_uniform(np.searchsorted([0, 2, 3], choice[0::3]), 3)
     assert 1 not in choice[0::3]
     assert (choice[1::3] == 1).all()

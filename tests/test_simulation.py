@@ -4,12 +4,13 @@ import sys
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import nslib as ns
 from nslib import arms
-from nslib.rounds import ArmPolicy, RoundEnvironment
+from nslib.rounds import ArmPolicy, RoundEnvironment, Setup
 from nslib.stretch import Stretch
-from tests.helpers import same_fields
+from tests.helpers import FALSE_ALARM, same_fields
 
 ENV = arms.GaussianTestbed(n_arms=3, drift=0.1)
 
@@ -47,14 +48,45 @@ def test_checkpoints_are_even_and_end_at_the_horizon(horizon):
     assert 1 <= steps.min() >= steps.max() - 1
 
 
+@pytest.mark.parametrize("runs", [4, 200, 500])
 @pytest.mark.parametrize("count", [1, 7, 300])
-def test_checkpoints_are_a_subset_of_the_full_record(count):
-    full = ns.simulate(ENV, arms.UCB(), 900, 4, 0, record="index")
+def test_checkpoints_are_a_subset_of_the_full_record(count, runs):
+    full = ns.simulate(ENV, arms.UCB(), 900, runs, 0, record="index")
     few = ns.simulate(
-        ENV, arms.UCB(), 900, 4, 0, record="index", checkpoints=count
+        ENV, arms.UCB(), 900, runs, 0, record="index", checkpoints=count
     )
     for name in ("reward", "regret", "optimal", "index"):
         assert np.allclose(few.fields[name], full.fields[name][:, few.t - 1])
+
+
+@pytest.mark.parametrize("policy", [arms.EpsilonGreedy(), arms.UCB()], ids=str)
+def test_a_subclass_may_keep_its_tables_in_any_order(policy):
+    class RowMajor(type(policy)):
+        def start(self, setup):
+            super().start(setup)
+            self.count = np.zeros((setup.runs, setup.n_arms))
+
+        def select(self):
+            return super().select().astype(np.uint8)
+
+    usual, own = (
+        ns.simulate(ENV, p, 50, 300, 0, record="count")
+        for p in (policy, RowMajor())
+    )
+    assert same_fields(usual, own)
+    assert np.array_equal(own.count[:, -1], own.pulls)
+
+
+@pytest.mark.parametrize("runs", [1, 500])
+def test_exploring_is_uniform_and_independent_between_rounds(runs):
+    setup = Setup(runs, 3, 1, np.random.default_rng(0))
+    chosen = np.array(
+        [setup.explore(np.full(runs, 3), 0.3) for _ in range(20_000 // runs)]
+    )
+    pairs = np.bincount((4 * chosen[::2] + chosen[1::2]).ravel())
+    chances = np.array([0.1, 0.1, 0.1, 0.7])  # 3 marks a run that did not
+    expected = np.outer(chances, chances).ravel() * pairs.sum()
+    assert stats.chisquare(pairs, expected).pvalue > FALSE_ALARM
 
 
 def test_compare_gives_what_simulate_gives():

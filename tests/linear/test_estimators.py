@@ -53,6 +53,21 @@ def test_a_long_run_in_two_of_five_directions(estimator, scheme, setting):
     assert np.allclose(basis[2:] @ learner.inverse[0], basis[2:] / 0.3)
 
 
+def test_the_inverse_is_of_the_last_solve_whenever_it_is_first_read():
+    learner = linear.WindowedRidge(10, refit_every=3)
+    learner.start(dim=1)
+    for _ in range(4):
+        learner.update([1], 1)
+    assert np.allclose(
+        [learner.inverse.item(), learner.estimate.item()], [1 / 4, 3 / 4]
+    )
+    for _ in range(2):
+        learner.update([1], 1)
+    assert np.allclose(
+        [learner.inverse.item(), learner.estimate.item()], [1 / 7, 6 / 7]
+    )
+
+
 @pytest.mark.parametrize("runs", [1, 100])
 def test_a_ridge_lost_in_rounding_is_named(runs):
     with pytest.raises(ValueError, match="ridge=1e-30 is lost"):
