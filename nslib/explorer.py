@@ -13,8 +13,6 @@ from importlib.resources import files
 from numbers import Real
 from typing import Any
 
-import numpy as np
-
 MOST_FRAMES = 200
 
 Grid = dict[str, list[Any]]
@@ -88,17 +86,15 @@ def _label(value: object) -> str:
 def _frame(draw: Callable[..., Any], settings: dict[str, Any]) -> str:
     """Return the figure as a data address: a small lossless WebP image."""
     import matplotlib.pyplot as plt
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image  # Pillow comes with Matplotlib
 
     drawn = draw(**settings)
     if not hasattr(drawn, "figure"):
         raise TypeError(f"draw must return a figure or axes, got {drawn!r}")
-    drawn.figure.set_dpi(150)
+    raw, packed = io.BytesIO(), io.BytesIO()
+    drawn.figure.savefig(raw, dpi=150, format="tiff")
     plt.close(drawn.figure)
-    canvas, packed = FigureCanvasAgg(drawn.figure), io.BytesIO()
-    canvas.draw()  # once, where savefig would draw twice
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image = Image.open(raw).convert("RGB")
     image = image.quantize(128, Image.Quantize.MAXCOVERAGE)
     image.save(packed, "WEBP", lossless=True, method=1)
     encoded = base64.b64encode(packed.getvalue()).decode()

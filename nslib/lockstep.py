@@ -88,7 +88,8 @@ class Player:
         # A static method is the same function in every world.
         alike = all(world.pay == worlds[0].pay for world in worlds)
         self.pay = worlds[0].pay if alike else self._pay_by_world
-        policy.start(replace(worlds[0].setup(job), runs=self.runs))
+        setup = worlds[0].setup(job)
+        policy.start(replace(setup, runs=self.runs) if worlds[1:] else setup)
         self.ledger = Ledger(job, self.runs, self.n_arms)
         self.trace = Trace(policy, job.t, job.record)
 
@@ -131,7 +132,7 @@ class Player:
             if not np.isin(arm, range(self.n_arms)).all():
                 raise self._bad_choice(ledger.now, arm)
             fields["simple_regret"] = ledger.shortfall(arm)
-        return by_world(fields, len(self.worlds))
+        return by_world(fields, len(self.worlds), self.job)
 
     def _pay_by_world(
         self, mean: Floats, arm: Ints, noise: NDArray[Any]

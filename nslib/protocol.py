@@ -86,12 +86,22 @@ class Kind(NamedTuple):
     ]
     """Takes the worlds and each policy with its job, for the same runs.
     Returns the fields, by policy and then by world."""
+    floats: float = 0
+    """How many numbers a run of a waiting policy might hold: some tables,
+    and every observation."""
 
 
-def by_world(fields: Fields, worlds: int) -> list[Fields]:
+def by_world(fields: Fields, worlds: int, job: Job) -> list[Fields]:
     """Split the rows of worlds that were played side by side."""
     if worlds == 1:
         return [fields]
+    runs = worlds * job.runs
+    for name, rows in fields.items():
+        if np.shape(rows)[:1] != (runs,):
+            raise ValueError(
+                f"in a survey, {name!r} must have one row for each of the "
+                f"policy's {runs} runs, got shape {np.shape(rows)}"
+            )
     parts = {name: np.split(rows, worlds) for name, rows in fields.items()}
     return [{k: v[i] for k, v in parts.items()} for i in range(worlds)]
 
@@ -116,7 +126,7 @@ class Environment(Settings, ABC, Generic[P]):
     def play(self, policy: P, job: Job) -> Fields:
         """Return ``reward``, ``regret`` and more, with one row a run."""
 
-    def _kind(self) -> Kind | None:
+    def _kind(self, horizon: float) -> Kind | None:
         """Return which worlds this one can be played with, if any."""
         return None
 

@@ -171,18 +171,11 @@ class RoundEnvironment(Environment[Any]):
         """Count three curves, the recordings and some working tables."""
         return checkpoints * (3 + recorded * self.n_arms) + 4 * self.n_arms
 
-    def _kind(self) -> Kind | None:
-        """Let nslib's worlds of one class and size be played together.
-
-        A user's class might keep state between pulls, so it plays alone. So
-        does a large problem, to hold only one policy's tables at a time.
-        """
-        if (
-            not type(self).__module__.startswith("nslib.")
-            or self.n_arms > 1000
-        ):
-            return None
-        return Kind((type(self), self.n_arms), lockstep.play)
+    def _kind(self, horizon: float) -> Kind | None:
+        if not type(self).__module__.startswith("nslib."):
+            return None  # a user's class might keep state between pulls
+        floats = 2 * horizon + 10 * self.n_arms
+        return Kind((type(self), self.n_arms), lockstep.play, floats)
 
     def play(self, policy: Any, job: Job) -> Fields:
         """Play every round of a block of runs, and return its fields."""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +16,16 @@ from nslib.progress import progress_bar
 from nslib.protocol import Environment, Job, Kind, Policy
 from nslib.randomness import LANE, Streams, generator
 
+T = TypeVar("T")
+
 Worlds = dict[int, Any]
 """Environments, by their place in the simulation."""
 
 Results = dict[tuple[int, str], Fields]
 """The fields of all the runs, by environment's place and policy's label."""
+
+TEAM_FLOATS = 32e6
+"""The most numbers that policies sharing a world might hold between them."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Task:
         Curves go straight into ``results``, if those are in this process.
         """
         worlds = list(self.worlds.values())
-        kind = worlds[0]._kind()
+        kind = worlds[0]._kind(self.t[-1])
         entries = (
             (
                 copy.deepcopy(p),
@@ -103,7 +108,7 @@ def play_all(
     """Play every policy in every environment, each at its own ``times``."""
     tasks = [
         Task(worlds, team, block, runs, times[min(worlds)], seed, record)
-        for worlds, team, block in _plan(envs, policies, runs)
+        for worlds, team, block in _plan(envs, policies, runs, times[0][-1])
     ]
     results: Results = defaultdict(dict)
     for task, played in _run(tasks, results, n_jobs, progress):
@@ -114,28 +119,38 @@ def play_all(
 
 
 def _plan(
-    envs: Sequence[Environment[Any]], policies: Mapping[str, Policy], runs: int
+    envs: Sequence[Environment[Any]],
+    policies: Mapping[str, Policy],
+    runs: int,
+    horizon: float,
 ) -> Iterator[tuple[Worlds, dict[str, Policy], range]]:
     """Yield what is played together. The workers have no say in it."""
     kinds: dict[Kind, list[int]] = defaultdict(list)
     for place, env in enumerate(envs):
-        if kind := env._kind():
+        if kind := env._kind(horizon):
             kinds[kind].append(place)
             continue
         for label, policy in policies.items():
             for block in _blocks(runs, policy.block_size):
                 yield {place: env}, {label: policy}, block
 
-    teams: dict[tuple[tuple[int, ...], range], dict[str, Policy]] = {}
-    for places in kinds.values():
+    for kind, places in kinds.items():
+        teams = defaultdict(list)
         for label, policy in policies.items():
-            room = max(1, policy.block_size // runs)
-            for group in np.array_split(places, math.ceil(len(places) / room)):
+            for group in _groups(places, policy.block_size // runs):
                 for block in _blocks(runs, policy.block_size):
-                    key = tuple(group.tolist()), block
-                    teams.setdefault(key, {})[label] = policy
-    for (shared, block), team in teams.items():
-        yield {place: envs[place] for place in shared}, team, block
+                    teams[group, block].append(label)
+        for (group, block), labels in teams.items():
+            worlds = {place: envs[place] for place in group}
+            held = len(group) * len(block) * kind.floats
+            for team in _groups(labels, int(TEAM_FLOATS / (1 + held))):
+                yield worlds, {k: policies[k] for k in team}, block
+
+
+def _groups(items: list[T], most: int) -> list[tuple[T, ...]]:
+    """Deal the items into few groups, each of one item or at most so many."""
+    count = math.ceil(len(items) / max(1, most))
+    return [tuple(items[i::count]) for i in range(count)]
 
 
 def _blocks(runs: int, block_size: int) -> list[range]:

@@ -151,9 +151,13 @@ def survey(
     With few runs this is several times quicker than a loop over
     :func:`compare`, because like environments are played side by side: those
     of one nslib class with the same number of arms, dimension, cutoffs and
-    overhead. Thresholds gain nothing. Each environment has the drift and
-    noise that :func:`compare` would give it. A policy's own coin tosses may
-    differ, and then depend on which other environments are in the survey.
+    overhead, and with tasks of a like length. Thresholds and environments of
+    your own gain nothing.
+
+    Each environment has the drift and noise that :func:`compare` would give
+    it. A policy's own coin tosses may differ, and then depend on which other
+    environments are in the survey. So does the number of tasks that a policy
+    with interrupts is shown after a run's budget has ended.
 
     Parameters
     ----------

@@ -1,12 +1,14 @@
 """Worlds and policies played together, against each one played alone."""
 
+import weakref
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import nslib as ns
 from nslib import arms, bestarm, interrupts, linear, threshold
-from nslib.rounds import ArmPolicy
+from nslib.rounds import ArmPolicy, Setup
 from tests.helpers import same_fields
 
 HORIZON = 300
@@ -75,6 +77,7 @@ FAMILIES = {
         [
             task_world(1.1),
             task_world(3),
+            task_world(1.5),
             task_world(2, overhead=0.5),
             task_world(2, cutoffs=(2, 9)),
         ],
@@ -110,7 +113,7 @@ def test_each_entry_is_what_simulate_gives(family, runs):
 
 
 @pytest.mark.parametrize(
-    ("runs", "rows"), [(10, [30] * 3), (20, [40, 40, 20]), (30, [30] * 3)]
+    ("runs", "rows"), [(10, [30] * 3), (20, [40, 20, 40]), (30, [30] * 3)]
 )
 def test_worlds_are_joined_up_to_the_block_size(runs, rows):
     class Sized(arms.UCB):
@@ -145,6 +148,48 @@ def test_policies_share_one_draw_of_the_world(monkeypatch):
     policies = {c: arms.UCB(c) for c in (1, 2, 3)}
     ns.compare(arms.GaussianTestbed(), policies, 500, runs=5)
     assert sum(draws) == 500
+
+
+def test_policies_that_might_hold_much_are_not_all_held_at_once():
+    live, most = weakref.WeakSet(), []
+
+    class Counted(arms.UCB):
+        def start(self, setup):
+            super().start(setup)
+            live.add(self)
+            most.append(len(live))
+
+    policies = {c: Counted(c) for c in range(4)}
+    ns.compare(arms.GaussianTestbed(1500), policies, 2, runs=1000)
+    assert most == [1, 2, 1, 2]
+
+
+def test_a_field_without_a_row_a_run_is_named():
+    class Grid(arms.UCB):
+        def report(self):
+            return {"grid": np.arange(4.0)}
+
+    envs = {p: arms.SwitchingWinner(period=p) for p in (5, 6)}
+    with pytest.raises(ValueError, match="'grid' must have one row for each"):
+        ns.survey(envs, {"a": Grid()}, 10, runs=3)
+
+
+def test_a_policy_gets_the_very_setup_that_an_environment_made():
+    class Told(Setup):
+        pass
+
+    class Costly(arms.Bernoulli):
+        def setup(self, job):
+            told = Told(**vars(super().setup(job)))
+            told.cheapest = 1
+            return told
+
+    class Thrifty(arms.UCB):
+        def select(self):
+            return np.full(len(self.run), self.setup.cheapest)
+
+    result = ns.simulate(Costly([1, 0]), Thrifty(), 5, runs=1)
+    assert result.pulls.tolist() == [[0, 5]]
 
 
 def test_an_environment_with_state_meets_one_policy_at_a_time():

@@ -93,8 +93,8 @@ class Neyman(Design):
         """
         sd = np.sqrt(self.data.variance)
         largest = sd.max(axis=1, keepdims=True, initial=TINY)
-        trusted = np.maximum(sd, self.clip * largest)
-        np.copyto(trusted, largest, where=sd == 0)  # has not varied
+        clipped = np.maximum(sd, self.clip * largest)
+        trusted = np.where(sd > 0, clipped, largest)
         return trusted / trusted.sum(axis=1, keepdims=True)
 
     def assignment(self) -> Floats:

@@ -163,10 +163,14 @@ class Bandit(Environment[TaskPolicy]):
         """Play a block of runs until every budget is spent."""
         return loop.play([self], [(policy, job)])[0][0]
 
-    def _kind(self) -> Kind | None:
+    def _kind(self, horizon: float) -> Kind | None:
         if type(self) is not Bandit:
             return None
-        return Kind((self.n_arms, self.overhead, *self.cutoffs), loop.play)
+        # Worlds side by side all wait for the one with the most tasks.
+        pace = np.round(np.log2(self.min_time) / 2)
+        return Kind(
+            (pace, self.n_arms, self.overhead, *self.cutoffs), loop.play
+        )
 
     def measures(self, result: "Result") -> Fields:
         """Return regret, the reward rate and time's share on best actions."""

@@ -59,7 +59,7 @@ def _play(
             score.enter(actions[:, part], ends[:, part], paid[:, part])
         clock, played = ends[-1], played + ahead
         job.advance((min(clock.min(), horizon) - slowest) / horizon)
-    kept = by_world(recording.fields | policy.report(), len(worlds))
+    kept = by_world(recording.fields | policy.report(), len(worlds), job)
     return [s.fields() | more for s, more in zip(scores, kept, strict=True)]
 
 

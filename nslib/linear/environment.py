@@ -132,12 +132,13 @@ class Bandit(RoundEnvironment):
         """Return the mean plus the noise."""
         return mean + noise
 
-    def _kind(self) -> Kind | None:
-        """Tell dimensions apart, and leave a high one to play alone."""
-        kind = super()._kind()
-        if kind is None or self.dim > 20:
+    def _kind(self, horizon: float) -> Kind | None:
+        if (kind := super()._kind(horizon)) is None:
             return None
-        return Kind((kind.traits, self.dim), kind.play)
+        floats = kind.floats + self.dim * (
+            horizon + self.n_arms + 50 * self.dim
+        )
+        return Kind((kind.traits, self.dim), kind.play, floats)
 
     def _met(self, job: Job) -> Fields:
         """Measure the path that each run met."""
