@@ -43,6 +43,7 @@ sphinx:
       use_fullscreen_button: false
     nb_execution_mode: inline  # {eval} needs it
     nb_eval_name_regex: ".*"
+    nb_merge_streams: true  # or a slow cell prints into several boxes
     nb_execution_show_tb: true
     nb_execution_raise_on_error: true
     nb_code_prompt_show: "Show the code"

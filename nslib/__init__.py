@@ -15,7 +15,7 @@ from nslib.source import show_source
 from nslib.sweeps import Sweep, sweep
 from nslib.tables import Tabulated
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Agent",
