@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from nslib import round_checks
 from nslib.arrays import Fields, Floats, Ints
 from nslib.ledger import Ledger, Trace
-from nslib.protocol import Job, by_world
+from nslib.protocol import Job, by_world, world_rows
 from nslib.stretch import Stretch, side_by_side
 
 if TYPE_CHECKING:
@@ -81,10 +81,7 @@ class Player:
     ) -> None:
         self.worlds, self.policy, self.job = worlds, policy, job
         self.runs, self.n_arms = len(worlds) * job.runs, worlds[0].n_arms
-        self.rows = [
-            slice(first, first + job.runs)
-            for first in range(0, self.runs, job.runs)
-        ]
+        self.rows = world_rows(len(worlds), job.runs)
         # A static method is the same function in every world.
         alike = all(world.pay == worlds[0].pay for world in worlds)
         self.pay = worlds[0].pay if alike else self._pay_by_world

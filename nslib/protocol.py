@@ -91,6 +91,11 @@ class Kind(NamedTuple):
     and every observation."""
 
 
+def world_rows(worlds: int, runs: int) -> list[slice]:
+    """Return the rows of each of some worlds that lie side by side."""
+    return [slice(i * runs, (i + 1) * runs) for i in range(worlds)]
+
+
 def by_world(fields: Fields, worlds: int, job: Job) -> list[Fields]:
     """Split the rows of worlds that were played side by side."""
     if worlds == 1:
@@ -102,8 +107,10 @@ def by_world(fields: Fields, worlds: int, job: Job) -> list[Fields]:
                 f"in a survey, {name!r} must have one row for each of the "
                 f"policy's {runs} runs, got shape {np.shape(rows)}"
             )
-    parts = {name: np.split(rows, worlds) for name, rows in fields.items()}
-    return [{k: v[i] for k, v in parts.items()} for i in range(worlds)]
+    return [
+        {name: values[rows] for name, values in fields.items()}
+        for rows in world_rows(worlds, job.runs)
+    ]
 
 
 P = TypeVar("P", bound=Policy)

@@ -171,9 +171,7 @@ class RoundEnvironment(Environment[Any]):
         """Count three curves, the recordings and some working tables."""
         return checkpoints * (3 + recorded * self.n_arms) + 4 * self.n_arms
 
-    def _kind(self, horizon: float) -> Kind | None:
-        if not type(self).__module__.startswith("nslib."):
-            return None  # a user's class might keep state between pulls
+    def _kind(self, horizon: float) -> Kind:
         floats = 2 * horizon + 10 * self.n_arms
         return Kind((type(self), self.n_arms), lockstep.play, floats)
 

@@ -53,7 +53,7 @@ class Task:
         Curves go straight into ``results``, if those are in this process.
         """
         worlds = list(self.worlds.values())
-        kind = worlds[0]._kind(self.t[-1])
+        kind = _kind(worlds[0], self.t[-1])
         entries = (
             (
                 copy.deepcopy(p),
@@ -127,7 +127,7 @@ def _plan(
     """Yield what is played together. The workers have no say in it."""
     kinds: dict[Kind, list[int]] = defaultdict(list)
     for place, env in enumerate(envs):
-        if kind := env._kind(horizon):
+        if kind := _kind(env, horizon):
             kinds[kind].append(place)
             continue
         for label, policy in policies.items():
@@ -145,6 +145,12 @@ def _plan(
             held = len(group) * len(block) * kind.floats
             for team in _groups(labels, int(TEAM_FLOATS / (1 + held))):
                 yield worlds, {k: policies[k] for k in team}, block
+
+
+def _kind(env: Environment[Any], horizon: float) -> Kind | None:
+    """Give a user's class no kind, since it might keep state between pulls."""
+    ours = type(env).__module__.startswith("nslib.")
+    return env._kind(horizon) if ours else None
 
 
 def _groups(items: list[T], most: int) -> list[tuple[T, ...]]:

@@ -217,19 +217,13 @@ def survey(
 
 
 def _check_envs(envs: Mapping[Any, Environment[Any]]) -> None:
-    checks.instance("envs", envs, Mapping, 'a dict such as {"calm": env}')
-    if not envs:
-        raise ValueError("envs must hold at least one environment, got {}")
+    _check_dict("envs", envs, "environment", '{"calm": env}')
     for env in envs.values():
         checks.instance("env", env, Environment, "an nslib environment")
 
 
 def _check_policies(policies: Mapping[str, Policy]) -> None:
-    checks.instance(
-        "policies", policies, Mapping, 'a dict such as {"UCB": UCB()}'
-    )
-    if not policies:
-        raise ValueError("policies must hold at least one policy, got {}")
+    _check_dict("policies", policies, "policy", '{"UCB": UCB()}')
     for policy in policies.values():
         checks.instance(
             "policy",
@@ -237,6 +231,12 @@ def _check_policies(policies: Mapping[str, Policy]) -> None:
             Policy,
             "an nslib policy, or your own code wrapped in per_run",
         )
+
+
+def _check_dict(name: str, given: object, item: str, example: str) -> None:
+    checks.instance(name, given, Mapping, f"a dict such as {example}")
+    if not given:
+        raise ValueError(f"{name} must hold at least one {item}, got {{}}")
 
 
 def _resolve(seed: int | None) -> int:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from nslib.arrays import Floats
+from nslib.protocol import world_rows
 
 FEW_ARMS = 50
 
@@ -87,8 +88,10 @@ def _beside(arrays: list[Floats], runs: int) -> Floats:
     rounds = max(map(len, arrays))
     shape = rounds, len(arrays) * runs, *fullest.shape[2:]
     joined = np.empty_like(fullest, shape=shape)
-    for i, values in enumerate(arrays):
-        joined[:, i * runs : (i + 1) * runs] = values
+    for rows, values in zip(
+        world_rows(len(arrays), runs), arrays, strict=True
+    ):
+        joined[:, rows] = values
     return joined
 
 

@@ -163,9 +163,7 @@ class Bandit(Environment[TaskPolicy]):
         """Play a block of runs until every budget is spent."""
         return loop.play([self], [(policy, job)])[0][0]
 
-    def _kind(self, horizon: float) -> Kind | None:
-        if type(self) is not Bandit:
-            return None
+    def _kind(self, horizon: float) -> Kind:
         # Worlds side by side all wait for the one with the most tasks.
         pace = np.round(np.log2(self.min_time) / 2)
         return Kind(

@@ -81,10 +81,9 @@ class MedianRates(MeanRates):
         super().__init__(cells)
         # Reward and time lie together, as the parts of a complex number. A
         # block that is not yet full sums to NaN, and so is sorted last.
-        self.sums = np.full((cells, KEPT + 1), complex(math.nan, math.nan))
-        self.sums[:, 0] = 0
-        self.flat = self.sums.reshape(-1)
-        self.first = np.arange(cells) * (KEPT + 1)  # each cell's place in it
+        self.sums = np.full(cells * (KEPT + 1), complex(math.nan, math.nan))
+        self.first = np.arange(cells) * (KEPT + 1)  # where each cell begins
+        self.sums[self.first] = 0
         self.spacing = np.ones(cells)
         self.due = np.ones(cells)  # the count at which the blocks next change
         self.most = 0
@@ -95,7 +94,7 @@ class MedianRates(MeanRates):
         # A slot is overwritten until its last observation arrives.
         slot = np.ceil(count / self.spacing[cell]).astype(np.int64)
         place = self.first[cell] + slot
-        self.flat.real[place], self.flat.imag[place] = reward, time
+        self.sums.real[place], self.sums.imag[place] = reward, time
         stale = cell[count >= self.due[cell]]
         if most != self.most:
             (capped,) = (self.count // 2 >= self.most).nonzero()
@@ -116,7 +115,7 @@ class MedianRates(MeanRates):
         place = step[:, None] * np.arange(width)
         place += self.first[cell][:, None]
         # The cells lie end to end, with a spare entry after each one's sums.
-        edges = self.flat.take(place.ravel())
+        edges = self.sums.take(place.ravel())
         edges[:-1] = edges[1:] - edges[:-1]
         sums = np.array([edges.real, edges.imag])
         sums.reshape(-1, width)[:, :-1].sort()
@@ -125,7 +124,8 @@ class MedianRates(MeanRates):
         self.rate[cell] = twice[0] / (twice[1] + TINY)
 
     def _thin(self, cell: Ints) -> None:
-        self.sums[cell, : KEPT // 2 + 1] = self.sums[cell, ::2]
+        sums = self.sums.reshape(-1, KEPT + 1)
+        sums[cell, : KEPT // 2 + 1] = sums[cell, ::2]
         self.spacing[cell] *= 2
 
 

@@ -1,8 +1,6 @@
 """The loop over tasks, for one world or for several side by side."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +8,7 @@ import numpy as np
 from nslib.arrays import Fields, Floats, Ints
 from nslib.interrupts.policy import TaskPolicy, TaskSetup
 from nslib.interrupts.score import Charges, Recording, Score
-from nslib.protocol import Job, by_world
+from nslib.protocol import Job, by_world, world_rows
 
 if TYPE_CHECKING:
     from nslib.interrupts.environment import Bandit
@@ -24,7 +22,7 @@ def play(
 ) -> list[list[Fields]]:
     """Return the fields of a block of runs, by policy and then by world."""
     # One policy at a time, since medians of means take much memory.
-    return list(starmap(partial(_play, worlds), entries))
+    return [_play(worlds, *entry) for entry in entries]
 
 
 def _play(
@@ -46,7 +44,7 @@ def _play(
     recording = Recording(policy, job.t, job.record)
     luck = [[job.streams.child(a) for a in range(n_arms)] for _ in worlds]
     ahead, played = max(16, DRAWN_AT_ONCE // n_arms), 0
-    rows = [slice(i, i + job.runs) for i in range(0, runs, job.runs)]
+    rows = world_rows(len(worlds), job.runs)
     clock, drawn = np.zeros(runs), np.empty((2, ahead, runs, n_arms))
     while (slowest := clock.min()) < horizon:
         for world, streams, part in zip(worlds, luck, rows, strict=True):

@@ -132,9 +132,8 @@ class Bandit(RoundEnvironment):
         """Return the mean plus the noise."""
         return mean + noise
 
-    def _kind(self, horizon: float) -> Kind | None:
-        if (kind := super()._kind(horizon)) is None:
-            return None
+    def _kind(self, horizon: float) -> Kind:
+        kind = super()._kind(horizon)
         floats = kind.floats + self.dim * (
             horizon + self.n_arms + 50 * self.dim
         )

@@ -23,7 +23,7 @@ class _Copies(Ridge):
         self.run = np.arange(self.runs)
         self.grams = np.zeros((copies, self.dim, self.dim))
         self.moments = np.zeros((copies, self.dim))
-        self.counts = np.zeros(copies)
+        self.counts = np.zeros((copies, 1))
 
     def renew(self, run: Ints, order: Ints) -> None:
         at = order * self.runs + run
@@ -33,13 +33,13 @@ class _Copies(Ridge):
         self.at = at = order * self.runs + self.run
         self.gram = laid_out(self.grams.take(at, axis=0))
         self.moment = laid_out(self.moments.take(at, axis=0))
-        self.count = self.counts[at][:, None]
+        self.count = self.counts.take(at, axis=0)
         self.refit()
 
     def learn(self, x: Floats, y: Floats) -> None:
         self.remember(x, y)
         self.grams[self.at], self.moments[self.at] = self.gram, self.moment
-        self.counts[self.at] += 1
+        self.counts[self.at] = self.count
 
 
 class MASTER(Optimistic):
